@@ -29,11 +29,14 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
 _VALUE_READERS = {"after": first_day, "before": first_day, "size": byte_range}
+_OPERATOR = re.compile(r"\b(?:AND|OR|NOT) ", re.ASCII)
 _FUZZY = re.compile(r"(.*[^~])~([0-9]?)")
 
 
 def tokens(query: str) -> list[Token]:
     plain = " ".join(well_formed(query).translate(_NARROW).split())
+    if _OPERATOR.search(plain):  # `(a OR b)-c` excludes c, while `(R)-limonene` is only a name
+        plain = plain.replace(")-", ") -")
     return _paired([token for found in _matches(plain) for token in _read(found)])
 
 
