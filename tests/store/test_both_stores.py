@@ -4,10 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
 import pytest
+from msgspec import convert
 from msgspec.structs import replace
 
 from tests.support.pages import NOON, address, page
 from webgather.profiles.terms import TEXT, VOCABULARY, WORDS
+from webgather.records.card import Card
 from webgather.store.clauses import AnyOf, Boolean, Boost, Everything, Phrase, Prefix, Range, Term
 from webgather.store.interface import Citation, Inlinks, Record, Referrer, Withdrawal
 from webgather.store.opening import open_store
@@ -119,6 +121,16 @@ def test_a_page_comes_back_as_it_was_written(store):
     assert store.count(Everything()) == 1
     assert store.profiles(urls)[urls[0]].published_at.isoformat() == published.isoformat()
     assert store.size_bytes() > 0
+
+
+def test_a_card_is_part_of_the_profile_as_it_is_now(store):
+    store.write([page("a", "tea"), page("gone", "tea"), replace(page("feed"), entry=None)])
+    store.annotate([Inlinks(address("a"), 1, ("menu",))])
+    store.withdraw([address("gone")], "404")
+    urls = [address(name) for name in ("a", "gone", "feed", "unknown")]
+    card = convert(store.profiles(urls)[urls[0]], Card, from_attributes=True)
+    assert store.cards(urls) == {urls[0]: card}
+    assert card.anchors == ("menu",)
 
 
 def test_a_page_fetched_again_keeps_its_first_sight_and_its_anchors(store):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
 from webgather.profiles.privacy import mask_ids
+from webgather.records.card import Card
 from webgather.records.page import Terms
 from webgather.records.profile import Profile
 from webgather.text.folding import fold
@@ -93,7 +94,7 @@ def name_token(name: str) -> str:
     return "".join(units(fold(name)))[:MAX_NAME_LENGTH]
 
 
-def names_of(profile: Profile) -> set[str]:
+def names_of(profile: Profile | Card) -> set[str]:
     """What the page is called: by its title, by links to it, and for a home page by its site's name."""
     is_home = profile.site_name and _HOME.fullmatch(profile.url)
     names = (profile.title, *profile.anchors, profile.site_name if is_home else "")

@@ -7,6 +7,7 @@ from typing import Protocol, Self
 from msgspec import Struct
 
 from webgather.records.capture import Capture, Visit
+from webgather.records.card import Card
 from webgather.records.document import Link
 from webgather.records.page import Page
 from webgather.records.profile import Profile
@@ -123,6 +124,9 @@ class Store(Protocol):
 
     def profiles(self, urls: Sequence[str]) -> dict[str, Profile]:
         """The profiles of those that are searchable."""
+
+    def cards(self, urls: Sequence[str]) -> dict[str, Card]:
+        """The same pages, with only what a search needs of them."""
 
     def visits(self, urls: Sequence[str]) -> dict[str, Visit]: ...
 

@@ -7,7 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 from elasticsearch.dsl import Q, Search
+from msgspec import convert
 
+from webgather.records.card import Card
 from webgather.records.page import Page
 from webgather.records.profile import Profile
 from webgather.settings.model import Settings
@@ -97,6 +99,10 @@ class ElasticStore(BaseStore):
         # From the profiles index, where the server need not read past each page's bytes.
         found = self._profiles.get(urls, Profile.__struct_fields__)
         return {url: profile_of(document) for url, document in found.items()}
+
+    def cards(self, urls: Sequence[str]) -> dict[str, Card]:
+        found = self._profiles.get(urls, Card.__struct_fields__)
+        return {url: convert(document["_source"], Card) for url, document in found.items()}
 
     def frequencies(self, field: str, start: str = "", limit: int | None = None) -> dict[str, int]:
         request = Search().extra(size=0)

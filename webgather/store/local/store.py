@@ -7,17 +7,18 @@ from datetime import datetime
 from pathlib import Path
 from typing import cast
 
-from tantivy import DocAddress, Searcher
+from tantivy import DocAddress, Searcher, SearchResult
 
 from webgather.errors import DiskFull, Unavailable
+from webgather.records.card import Card
 from webgather.records.page import Page
 from webgather.records.profile import Profile
 from webgather.settings.folder import prepare_folder
 from webgather.store.base import RELINKED_BATCH_URLS, BaseStore, Decision, Loaded, Part, TermsOf
 from webgather.store.batches import batched
 from webgather.store.clauses import Boolean, Clause, Everything, Range
-from webgather.store.interface import Citation, Hit, Matches, Referrer
-from webgather.store.local import links, tables
+from webgather.store.interface import Citation, Matches, Referrer
+from webgather.store.local import found, links, tables
 from webgather.store.local.database import Database
 from webgather.store.local.facets import FacetCounts
 from webgather.store.local.follower import Follower
@@ -86,22 +87,22 @@ class LocalStore(BaseStore):
     ) -> Matches:
         searcher, query = self._reader.searcher(), query_of(clause)
         counts = facets and FacetCounts(self._counters, searcher, query_of(without_ranking(clause)), facets)
-        found = searcher.search(query, max(1, min(limit, searcher.num_docs)), order_by_field=descending)
-        total: int = found.count  # type: ignore[attr-defined]
-        best = found.hits[:limit]
-        ids = _page_ids(searcher, best)
-        pages = self._load_ids(ids) if ids else {}
-        hits = [
-            Hit(page.url, 0.0 if descending else score, now.inlinks, now.fingerprint, now.restricted)
-            for page_id, (score, _) in zip(ids, best, strict=True)
-            if (page := pages.get(page_id)) and (now := page.standing).searchable
-        ]
-        return Matches(total, hits, counts or {})
+        result = searcher.search(query, max(1, min(limit, searcher.num_docs)), order_by_field=descending)
+        best = result.hits[:limit]
+        scores = [0.0 if descending else score for score, _ in best]
+        with self._database.reading() as db:
+            hits = found.hits(db, dict(zip(_page_ids(searcher, best), scores, strict=True)))
+        return Matches(_total(result), hits, counts or {})
 
     def count(self, clause: Clause) -> int:
+        searcher = self._reader.searcher()
         if isinstance(clause, Everything):
-            return self._reader.searcher().num_docs
-        return self.search(Boolean(filters=(clause,)), 0).total
+            return searcher.num_docs
+        return _total(searcher.search(query_of(Boolean(filters=(clause,))), 1))
+
+    def cards(self, urls: Sequence[str]) -> dict[str, Card]:
+        with self._database.reading() as db:
+            return found.cards(db, urls)
 
     def matching(self, clause: Clause) -> Iterator[Profile]:
         searcher, below = self._reader.searcher(), None
@@ -165,6 +166,10 @@ class LocalStore(BaseStore):
             self._has_written = False
             self._follower.stop()
             self._database.close()
+
+
+def _total(result: SearchResult) -> int:
+    return cast(int, result.count)  # type: ignore[attr-defined]
 
 
 def _page_ids(searcher: Searcher, hits: list[tuple[float, DocAddress]]) -> list[int]:
