@@ -1,14 +1,21 @@
 """How often a news article gets its right category: built in, and after training."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from random import Random
+from statistics import mean
+
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
 from benchmarks.harness import Bench, Row, main
 from webgather.profiles.categories.subject import subject_of_text
-from webgather.profiles.categories.training import example_of, train
+from webgather.profiles.categories.training import FOLDS, example_of, train
 from webgather.profiles.knowledge import Knowledge
 
 BUILT_IN_TARGET = 0.85
-TRAINED_TARGETS = {"thucnews": 0.95, "bbc": 0.97}  # of TF-IDF and a linear SVM
+SHUFFLES = 5  # one article is .002 or .003 of these sets, and the choice of folds moves more than that
 
 # The sets' labels as built-in ids, where they differ.
 IDS = {
@@ -20,7 +27,7 @@ IDS = {
 
 def measure(bench: Bench) -> Iterable[Row]:
     knowledge = Knowledge.from_files({})
-    for name, target in TRAINED_TARGETS.items():
+    for name in ("thucnews", "bbc"):
         rows = list(bench.metrics.rows(bench.shared / f"data/categories/{name}.jsonl.gz"))
         right = 0
         for row in rows:
@@ -34,14 +41,31 @@ def measure(bench: Bench) -> Iterable[Row]:
             f"{BUILT_IN_TARGET}",
             accuracy >= BUILT_IN_TARGET,
         )
-        accuracy = train([example_of(row, knowledge.segmenter) for row in rows]).accuracy
-        yield Row(
-            f"categories, trained: {name}",
-            f"{accuracy:.3f}",
-            f"SVM {target}",
-            f"{target}",
-            accuracy >= target,
-        )
+        yield trained(name, rows, knowledge)
+
+
+def trained(name: str, rows: Sequence[dict[str, str]], knowledge: Knowledge) -> Row:
+    """Beside scikit-learn on the same folds, which is given our segmentation of Chinese."""
+    segmenter = knowledge.segmenter
+    texts = [" ".join(segmenter.words(row["text"])) if name == "thucnews" else row["text"] for row in rows]
+    pairs = [(example_of(row, segmenter), text) for row, text in zip(rows, texts, strict=True)]
+    accuracies = []
+    for seed in range(SHUFFLES):
+        Random(seed).shuffle(pairs)
+        pairs.sort(key=lambda pair: pair[0].category)  # `train` deals its folds from this order
+        examples, texts = map(list, zip(*pairs, strict=True))
+        labels = [example.category for example in examples]
+        peers = [peer_accuracy(texts, labels, sublinear) for sublinear in (False, True)]
+        accuracies.append([train(examples).accuracy, *peers])
+    ours, stock, tuned = map(mean, zip(*accuracies, strict=True))
+    peer = f"scikit-learn {stock:.3f}; {tuned:.3f} with sublinear TF"
+    return Row(f"categories, trained: {name}", f"{ours:.3f}", peer, "no worse", ours >= max(stock, tuned))
+
+
+def peer_accuracy(texts: list[str], labels: list[str], sublinear: bool) -> float:
+    peer = make_pipeline(TfidfVectorizer(sublinear_tf=sublinear), LinearSVC(random_state=0))
+    folds = PredefinedSplit([place % FOLDS for place in range(len(texts))])
+    return float((cross_val_predict(peer, texts, labels, cv=folds) == labels).mean())
 
 
 if __name__ == "__main__":

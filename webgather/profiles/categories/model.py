@@ -1,6 +1,7 @@
 """A trained classifier: a weight for each word and category, in a JSON file with one word a line."""
 
 from collections.abc import Mapping
+from itertools import repeat
 
 import msgspec
 import numpy as np
@@ -35,7 +36,7 @@ class Vocabulary(Struct, frozen=True):
 
     def vector(self, counts: Mapping[str, int]) -> Vector:
         """TF-IDF of length one. Unknown words take their share, so a page of another subject scores low."""
-        rows = np.array([self.rows.get(word, -1) for word in counts], dtype=np.intp)
+        rows = np.fromiter(map(self.rows.get, counts, repeat(-1)), np.intp, len(counts))
         values = (1 + np.log(np.fromiter(counts.values(), float))) * self.idf[rows]
         known = rows >= 0
         return rows[known], values[known] / (np.linalg.norm(values) or 1)
