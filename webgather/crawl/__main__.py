@@ -25,6 +25,10 @@ def main() -> None:
     causes = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
     os.dup2(2, 1)  # whatever a user's hook prints is only a message
     line = sys.stdin.buffer.readline()
+
+    from webgather.crawl.describer import Describer
+
+    describer = Describer()
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
 
     import msgspec
@@ -40,10 +44,11 @@ def main() -> None:
     project.setmodule(scrapy_settings)
     project.setdict({"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(message)s", "EVENT_LOOP_LAG_THRESHOLD": 0})
     try:
-        finished = run_worker(load_settings(), project, msgspec.json.decode(line, type=Orders))
+        finished = run_worker(load_settings(), project, msgspec.json.decode(line, type=Orders), describer)
     except UserError as error:
         print(error, file=causes, flush=True)
         finished = True
+    describer.close()
     sys.stdout.flush()
     # Everything is closed. Freeing the dictionaries one object at a time would only take a while.
     os._exit(0 if finished else 1)

@@ -23,7 +23,7 @@ COMPONENTS: dict[str, Any] = {
     },
     "ITEM_PIPELINES_BASE": {
         "webgather.crawl.sources.unpacking.Unpack": 50,
-        "webgather.crawl.pipelines.Parse": 100,
+        "webgather.crawl.pipelines.Screen": 100,
         "webgather.crawl.pipelines.Describe": 200,
         "webgather.crawl.pipelines.Write": 900,
     },

@@ -11,6 +11,7 @@ from scrapy.settings import Settings as ScrapySettings
 
 from webgather.crawl.chromium import rendering_settings
 from webgather.crawl.components import COMPONENTS
+from webgather.crawl.describer import Describer
 from webgather.crawl.orders import Orders
 from webgather.crawl.spider import WebSpider
 from webgather.crawl.upkeep import Upkeep
@@ -22,14 +23,18 @@ OPEN_FILES = 8192
 
 
 def run_worker(
-    settings: Settings, scrapy_settings: ScrapySettings, orders: Orders, seeds: Sequence[str] = ()
+    settings: Settings,
+    scrapy_settings: ScrapySettings,
+    orders: Orders,
+    describer: Describer,
+    seeds: Sequence[str] = (),
 ) -> bool:
     """True when nothing is left, and False after a signal. Raises whatever else stopped the worker."""
     _allow_open_files()
     scrapy_settings.setdict(
         {**COMPONENTS, **rendering_settings(settings), **settings.scrapy}, priority="spider"
     )
-    with open_worker(settings, orders.scope, orders.run) as worker:
+    with open_worker(settings, orders, describer) as worker:
         if seeds:
             worker.frontier.push(seeds)
         process = AsyncCrawlerProcess(scrapy_settings)

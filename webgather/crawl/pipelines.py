@@ -1,4 +1,4 @@
-"""Item pipelines. An Errand is parsed, described and written; any stage may end it early with a Verdict."""
+"""Item pipelines. An Errand is screened, described and written; any stage may end it early with a Verdict."""
 
 import asyncio
 import logging
@@ -6,51 +6,37 @@ from abc import ABC, abstractmethod
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 from scrapy import signals
 
 from webgather.crawl import verdicts
 from webgather.crawl.errand import Errand
+from webgather.crawl.examining import Delivery, examine
 from webgather.crawl.middlewares.addresses import pass_on_trust
-from webgather.crawl.middlewares.missing_pages import is_soft_404
+from webgather.crawl.middlewares.missing_pages import missing_page_of
 from webgather.crawl.recall import link_text
-from webgather.crawl.reply import Reply, capture_of
-from webgather.crawl.stand_ins import is_doubtful, stands_in_for
+from webgather.crawl.reply import capture_of, robots_tags, text_header
 from webgather.crawl.verdicts import Verdict
 from webgather.crawl.worker import Component
-from webgather.documents import refusals
 from webgather.documents.wanted import is_attachment
 from webgather.errors import Unreadable, UserError
-from webgather.frontier.records import Failed, Lease, Located, Redirected, Returned, Skipped
-from webgather.ingest.anchors import anchors_of
-from webgather.ingest.pipeline import page_of, read
-from webgather.records.capture import Capture, Visit
-from webgather.records.document import Document
-from webgather.store.interface import Citation
+from webgather.frontier.records import Failed, Located, Redirected, Returned, Skipped
+from webgather.ingest.pipeline import entry_of
+from webgather.records.page import Page
 
 ATTACHMENTS_AT_ONCE = 2
 
 logger = logging.getLogger(__name__)
 
 
-class Parsed(Struct, frozen=True):
-    lease: Lease
-    capture: Capture
-    visit: Visit
-    document: Document
-    citations: list[Citation]
-
-
 class Stage(Component, ABC):
     """Whatever goes wrong with an item, it goes on as a Verdict, since its lease has to be settled."""
 
     @abstractmethod
-    async def advance(self, item: Any) -> Errand | Parsed | Verdict: ...
+    async def advance(self, errand: Errand) -> Errand | Verdict: ...
 
-    async def process_item(self, item: Errand | Parsed | Verdict) -> Errand | Parsed | Verdict:
+    async def process_item(self, item: Errand | Verdict) -> Errand | Verdict:
         if isinstance(item, Verdict):
             return item
         try:
@@ -65,57 +51,60 @@ class Stage(Component, ABC):
             return Verdict(Failed(item.lease, "internal error"))
 
 
-class Parse(Stage):
-    def open_spider(self) -> None:
-        # Threads of their own, so that slow attachments never keep the store's calls waiting.
-        threads = ThreadPoolExecutor(ATTACHMENTS_AT_ONCE, "attachment")
-        self._in_thread = partial(asyncio.get_running_loop().run_in_executor, threads)
+class Screen(Stage):
+    """Most revisits, and every redirect and error, need only their headers."""
 
-    async def advance(self, errand: Errand) -> Parsed | Verdict:
-        lease, reply, now = errand.lease, errand.reply, datetime.now(UTC)
+    async def advance(self, errand: Errand) -> Errand | Verdict:
+        lease = errand.lease
         if lease.kind == "lookup":
             return Verdict(Located(lease, errand.address))
-        assert reply, "a download handler sets it"
-        reply = replace(reply, url=lease.url)  # without any session id that a redirect added
-        if verdict := verdicts.of_headers(lease, reply, errand.previous, now):
-            if isinstance(verdict.outcome, Redirected):
-                await pass_on_trust(self.worker, errand, [verdict.outcome.target])
-            return verdict
-        citations = (await errand.recalled).citations.get(lease.url, [])
-        capture = capture_of(reply, now, link_text(citations, reply.restricted))
-        document = await self._read(errand, reply, capture)
-        if errand.previous and await self._would_spoil_copy(errand, document, now):
-            document = replace(document, refusal=refusals.ERROR)
-        return verdicts.of_refusal(lease, document, errand.previous, now) or Parsed(
-            lease, capture, verdicts.new_visit(lease, reply, capture, errand.previous), document, citations
-        )
-
-    async def _would_spoil_copy(self, errand: Errand, document: Document, now: datetime) -> bool:
-        if document.refusal or verdicts.past_grace(errand.previous, now) or not is_doubtful(document):
-            return False
-        url = errand.lease.url
-        stored = await self.worker.outages.outlast(partial(self.worker.store.profiles, [url]))
-        return url in stored and stands_in_for(stored[url], document)
-
-    async def _read(self, errand: Errand, reply: Reply, capture: Capture) -> Document:
-        worker = self.worker
-        reading = partial(read, capture, worker.knowledge)
-        document = await self._in_thread(reading) if is_attachment(capture.body) else reading()
-        document = verdicts.as_served(document, reply)
-        if is_soft_404(errand, document):
-            document = replace(document, refusal=refusals.NOT_FOUND)
-        await pass_on_trust(worker, errand, (link.url for link in document.links if link.kind == "redirect"))
-        for note in document.notes:
-            await worker.outages.outlast(partial(worker.frontier.remark, f"{capture.url}: {note}"))
-        return document
+        assert errand.reply, "a download handler sets it"
+        errand.reply = replace(errand.reply, url=lease.url)  # without any session id that a redirect added
+        verdict = verdicts.of_headers(lease, errand.reply, errand.previous, datetime.now(UTC))
+        if verdict and isinstance(verdict.outcome, Redirected):
+            await pass_on_trust(self.worker, errand, [verdict.outcome.target])
+        return verdict or errand
 
 
 class Describe(Stage):
-    async def advance(self, item: Parsed) -> Verdict:
-        inlinks, anchors = anchors_of(item.citations, item.capture.restricted)
-        knowledge = self.worker.knowledge
-        page = page_of(item.document, item.capture, item.visit, knowledge, anchors=anchors, inlinks=inlinks)
-        return verdicts.of_page(item.lease, page, item.document.refusal)
+    def open_spider(self) -> None:
+        # An attachment is read by a child of its own, and a slow one must keep no other page waiting.
+        threads = ThreadPoolExecutor(ATTACHMENTS_AT_ONCE, "attachment")
+        self._in_thread = partial(asyncio.get_running_loop().run_in_executor, threads)
+
+    async def advance(self, errand: Errand) -> Verdict:
+        worker, lease, delivery = self.worker, errand.lease, await self._delivery(errand)
+        capture = delivery.capture
+        if is_attachment(capture.body):
+            findings = await self._in_thread(partial(examine, delivery, worker.knowledge))
+        else:
+            findings = await worker.describer.examine(delivery)
+        document = findings.document
+        await pass_on_trust(worker, errand, (link.url for link in document.links if link.kind == "redirect"))
+        for note in document.notes:
+            await worker.outages.outlast(partial(worker.frontier.remark, f"{lease.url}: {note}"))
+        if verdict := verdicts.of_refusal(lease, document, errand.previous, capture.fetched_at):
+            return verdict
+        page = Page(capture, delivery.visit, document.links, entry_of(findings.profile, worker.knowledge))
+        return verdicts.of_page(lease, page, document.refusal)
+
+    async def _delivery(self, errand: Errand) -> Delivery:
+        lease, reply, previous, now = errand.lease, errand.reply, errand.previous, datetime.now(UTC)
+        assert reply
+        citations = (await errand.recalled).citations.get(lease.url, [])
+        capture = capture_of(reply, now, link_text(citations, reply.restricted))
+        stored = {}
+        if previous and not verdicts.past_grace(previous, now):
+            stored = await self.worker.outages.outlast(partial(self.worker.store.profiles, [lease.url]))
+        return Delivery(
+            capture,
+            verdicts.new_visit(lease, reply, capture, previous),
+            citations,
+            robots_tags(reply),
+            text_header(reply.headers, "Refresh"),
+            missing_page_of(errand),
+            stored.get(lease.url),
+        )
 
 
 class Write(Component):

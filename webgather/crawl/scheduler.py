@@ -59,7 +59,8 @@ class LeaseQueue(Base):
         self._requests.append(request)
 
     def pop(self, timeout: float = 0) -> Request | None:
-        if self._has_news and not self._requests:
+        # While there is work enough, news is saved up: one large exchange costs far less than many small.
+        if self._has_news and not self._requests and not self.worker.describer.is_behind:
             self._ask_once(0 if self.spider.writer.is_behind else MAX_ERRANDS - self.errands)
         return self._requests.popleft() if self._requests else None
 
@@ -144,6 +145,8 @@ class LeaseQueue(Base):
         if self.spider.crawler.engine.state is EngineState.SPIDER_CLOSING:
             self.spider.stop()
             self._ask_once(room=0)  # the engine asks no more, and written pages are still to be settled
+        elif self.worker.describer.is_behind:
+            self._ask_once(room=0)
         self.ask_soon()
 
 

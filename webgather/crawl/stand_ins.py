@@ -1,14 +1,21 @@
-"""Telling an error page from a new version, by the stored copy that it would replace. No I/O.
+"""Telling an error page from a real one, by the host's soft 404 or the copy that it would replace. No I/O.
 
 Wording alone must be certain before it refuses a page. Beside a good copy, a hint is enough.
 """
 
 import re
+from urllib.parse import unquote
 
+from webgather.crawl.verdicts import digest_of
 from webgather.documents.barriers import MAX_BARRIER_BYTES
 from webgather.records.document import Document
 from webgather.records.profile import Profile
 
+MAX_APOLOGY_CHARACTERS = 3000
+
+_REGRET = re.compile(
+    r"\b404\b|not found|sorry|oops|不存在|[未没沒]有?找到|找不到|抱歉|[对對]不起|出[错錯]", re.I
+)
 _TROUBLE = re.compile(
     r"抱歉|[对對]不起|错误|錯誤|出[错錯]|失[败敗效]|[异異]常|[维維][护護]|繁忙|稍[后後]|[过過]期|[权權]限|登[录錄入陆]"
     r"|[无無]法|不存在|未找到|找不到|[拦攔]截|拒[绝絕]|[验驗][证證]"
@@ -34,6 +41,21 @@ def stands_in_for(stored: Profile, document: Document) -> bool:
         return True
     retitled = document.title != stored.title or not document.full_title
     return retitled and not _TROUBLE.search(f"{stored.title} {stored.text[:1000]}")
+
+
+def likeness(document: Document) -> str:
+    """Equal for two pages that a reader could not tell apart.
+
+    An apology may also repeat the address, the time or a count of visits. In any other page these
+    may be all that there is to tell two real ones apart.
+    """
+    text = "\n".join([document.full_title, *(block.text for block in document.blocks)])
+    if len(text) < MAX_APOLOGY_CHARACTERS and _REGRET.search(document.full_title + _main_text(document)):
+        path = "/" + document.url.split("/", 3)[3]
+        for echo in (path, path.partition("?")[0]):
+            text = text.replace(echo, "").replace(unquote(echo), "")
+        text = re.sub(r"\d+", "", text)
+    return digest_of(text.encode())
 
 
 def _main_text(document: Document) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from webgather.crawl import failures
 from webgather.crawl.failures import Declined, FetchFailed, Hopeless, NoSession, Unreachable
-from webgather.crawl.reply import Reply, location, retry_after_seconds, robots_tags, text_header, validators
+from webgather.crawl.reply import Reply, location, retry_after_seconds, robots_tags, validators
 from webgather.documents import refusals
 from webgather.documents.addresses import normalise
 from webgather.documents.links import refresh_target
@@ -116,15 +116,15 @@ def new_visit(lease: Lease, reply: Reply, capture: Capture, previous: Visit | No
     return replace(visit, digest=digest_of(capture.body), etag=etag, last_modified=last_modified)
 
 
-def as_served(document: Document, reply: Reply) -> Document:
+def as_served(document: Document, tags: set[str], refresh: str) -> Document:
     """Apply X-Robots-Tag and Refresh. A canonical address is only a link: sites get it wrong too often."""
-    tags, canonical = robots_tags(reply), document.canonical
+    canonical = document.canonical
     links = () if "nofollow" in tags else document.links
     # A page that says nofollow has no links, and gains none here.
     if links and canonical not in ("", document.url) and all(link.url != canonical for link in links):
         links = (*links, Link(canonical))
-    refresh = refresh_target(text_header(reply.headers, "Refresh"))
-    if refresh and (target := normalise(refresh, reply.url)) and target != reply.url:
+    refresh = refresh_target(refresh)
+    if refresh and (target := normalise(refresh, document.url)) and target != document.url:
         links = (*links, Link(target, kind="redirect"))
     barred = "noindex" in tags and document.refusal not in refusals.IN_THE_WAY
     return replace(document, links=links, refusal=refusals.NOINDEX if barred else document.refusal)

@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Self, cast
 from scrapy.crawler import Crawler
 
 from webgather.crawl.client import Client
+from webgather.crawl.describer import Describer
 from webgather.crawl.errand import Errand
+from webgather.crawl.orders import Orders
 from webgather.crawl.outages import Outages
 from webgather.crawl.recall import recall
 from webgather.frontier.connection import connect
 from webgather.frontier.frontier import Frontier
 from webgather.frontier.publishing import is_published, published_knowledge
-from webgather.frontier.records import Lease, Run
+from webgather.frontier.records import Lease
 from webgather.ingest.rules import apply_rules
 from webgather.profiles.knowledge import Knowledge
 from webgather.settings.model import Settings
@@ -26,8 +28,9 @@ if TYPE_CHECKING:
 
 
 class Worker:
-    def __init__(self, settings: Settings, scope: str | None, run: Run, exits: ExitStack) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, orders: Orders, describer: Describer, exits: ExitStack) -> None:
+        self.settings, self.describer = settings, describer
+        self.knowledge = Knowledge.from_files({})
         self.client = Client(settings)
         self.outages = Outages()
         self.error: BaseException | None = None  # what stopped it
@@ -35,7 +38,9 @@ class Worker:
         self.store = exits.enter_context(open_store(settings, lambda: self.knowledge))
         if not is_published(self.keyspace):
             apply_rules(settings, self.keyspace, self.store)
-        self.frontier = exits.enter_context(Frontier(self.keyspace, settings, self.store, scope, run))
+        self.frontier = exits.enter_context(
+            Frontier(self.keyspace, settings, self.store, orders.scope, orders.run)
+        )
         self._revisions = ("", "")
         self.follow_revisions()
 
@@ -46,7 +51,9 @@ class Worker:
             self.client.limits = self.frontier.rules.fetch
             self.client.guard.open(self.frontier.rules.private_networks)
         if knowledge != self._revisions[1]:
-            self.knowledge = Knowledge.from_files(published_knowledge(self.keyspace))
+            files = published_knowledge(self.keyspace)
+            self.knowledge = self.knowledge.revised(files)
+            self.describer.learn(files)
         self._revisions = revisions
 
     def errands_for(self, leases: Sequence[Lease]) -> list[Errand]:
@@ -64,9 +71,9 @@ class Worker:
 
 
 @contextmanager
-def open_worker(settings: Settings, scope: str | None, run: Run) -> Iterator[Worker]:
+def open_worker(settings: Settings, orders: Orders, describer: Describer) -> Iterator[Worker]:
     with ExitStack() as exits:
-        yield Worker(settings, scope, run, exits)
+        yield Worker(settings, orders, describer, exits)
 
 
 class Component:

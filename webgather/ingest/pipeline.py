@@ -8,11 +8,32 @@ from webgather.profiles.terms import index_terms
 from webgather.records.capture import Capture, Visit
 from webgather.records.document import Document
 from webgather.records.page import Entry, Page
+from webgather.records.profile import Profile
 
 
 def read(capture: Capture, knowledge: Knowledge) -> Document:
     """Parse the bytes and apply the site's template. Raises Unreadable."""
     return knowledge.templates.apply(parse(capture), capture.fetched_at)
+
+
+def profile_of(
+    document: Document,
+    capture: Capture,
+    visit: Visit,
+    knowledge: Knowledge,
+    *,
+    anchors: tuple[str, ...] = (),
+    inlinks: int = 0,
+) -> Profile | None:
+    """None for a page that is refused, or that a hook keeps out of search."""
+    if document.refusal:
+        return None
+    described = describe(document, capture, visit, knowledge, anchors=anchors, inlinks=inlinks)
+    return run_hooks(described, knowledge.hook_names)
+
+
+def entry_of(profile: Profile | None, knowledge: Knowledge) -> Entry | None:
+    return Entry(profile, index_terms(profile, knowledge)) if profile else None
 
 
 def page_of(
@@ -24,12 +45,8 @@ def page_of(
     anchors: tuple[str, ...] = (),
     inlinks: int = 0,
 ) -> Page:
-    if document.refusal:
-        return Page(capture, visit, document.links, None)
-    described = describe(document, capture, visit, knowledge, anchors=anchors, inlinks=inlinks)
-    profile = run_hooks(described, knowledge.hook_names)
-    entry = Entry(profile, index_terms(profile, knowledge)) if profile else None
-    return Page(capture, visit, document.links, entry)
+    profile = profile_of(document, capture, visit, knowledge, anchors=anchors, inlinks=inlinks)
+    return Page(capture, visit, document.links, entry_of(profile, knowledge))
 
 
 def make_page(

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 MAX_FILE_BYTES = 64 * 2**20
 _WATCH_WORDS = "watch_words.json"
 _HOOKS = "hooks.json"
+_LASTING = ("segmenter", "keywords", "categories")
 
 
 class Knowledge:
@@ -36,6 +37,13 @@ class Knowledge:
     @classmethod
     def from_files(cls, files: Mapping[str, str]) -> "Knowledge":
         return cls(files)
+
+    def revised(self, files: Mapping[str, str]) -> "Knowledge":
+        """The same as `from_files`. A crawl keeps finding templates, and that must not cost it the rest."""
+        revised = Knowledge(files)
+        if revised.revision == self.revision:
+            vars(revised).update({name: piece for name, piece in vars(self).items() if name in _LASTING})
+        return revised
 
     def check(self) -> None:
         """Raise UserError now for a file that cannot be read, and not when the first page needs it."""

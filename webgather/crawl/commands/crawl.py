@@ -3,12 +3,14 @@
 import argparse
 import os
 import re
+from contextlib import closing
 from urllib.parse import quote
 
 from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import BaseSettings
 
+from webgather.crawl.describer import Describer
 from webgather.crawl.launch import run_worker
 from webgather.crawl.orders import Orders
 from webgather.crawl.spider import WebSpider
@@ -32,7 +34,8 @@ class Command(crawl.Command):
             if url := _scrapy_redis_url(self.settings):
                 os.environ["WEBGATHER_REDIS_URL"] = url
             orders, seeds = _read_arguments(**opts.spargs)
-            run_worker(load_settings(), self.settings, orders, seeds)
+            with closing(Describer()) as describer:
+                run_worker(load_settings(), self.settings, orders, describer, seeds)
         except (UserError, OSError) as error:
             raise SystemExit(f"webgather: {error}") from None
 

@@ -1,13 +1,12 @@
 """Soft 404s: learning what a host answers for an address that cannot exist."""
 
 import asyncio
-import re
 import secrets
 from contextlib import suppress
 from datetime import UTC, datetime
 from posixpath import splitext
 from time import time
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -16,21 +15,15 @@ from scrapy.http import Response
 from webgather.crawl.errand import Errand, errand_of
 from webgather.crawl.failures import FetchFailed
 from webgather.crawl.reply import capture_of
-from webgather.crawl.verdicts import digest_of
+from webgather.crawl.stand_ins import likeness
 from webgather.crawl.worker import Component
 from webgather.documents.parse import parse
 from webgather.errors import Unreadable
-from webgather.records.document import Document
 
 # A host's note: when it was probed, and the digest of its soft 404 if it has one.
 MISSING_PAGE = "missing page"
 LIFETIME_SECONDS = 24 * 3600
 MAX_PROBE_BYTES = 2**20
-MAX_APOLOGY_CHARACTERS = 3000
-
-_REGRET = re.compile(
-    r"\b404\b|not found|sorry|oops|不存在|[未没沒]有?找到|找不到|抱歉|[对對]不起|出[错錯]", re.I
-)
 
 
 class MissingPageProbe(Component):
@@ -66,34 +59,16 @@ class MissingPageProbe(Component):
                 )
                 errand.account_for(reply)
                 if reply.status == 200:
-                    digest = _likeness(parse(capture_of(reply, datetime.now(UTC))))
+                    digest = likeness(parse(capture_of(reply, datetime.now(UTC))))
         note = f"{time():.0f} {digest}"
         await self.worker.note(errand, MISSING_PAGE, note)
         return note
 
 
-def is_soft_404(errand: Errand, document: Document) -> bool:
-    digest = errand.notes.get(MISSING_PAGE, "").partition(" ")[2]
-    return bool(digest) and not document.refusal and _is_suspect(errand) and _likeness(document) == digest
-
-
-def _likeness(document: Document) -> str:
-    """Equal for two pages that a reader could not tell apart.
-
-    An apology may also repeat the address, the time or a count of visits. In any other page these
-    may be all that there is to tell two real ones apart.
-    """
-    text = "\n".join([document.full_title, *(block.text for block in document.blocks)])
-    if len(text) < MAX_APOLOGY_CHARACTERS and _REGRET.search(document.full_title + _main_text(document)):
-        path = "/" + document.url.split("/", 3)[3]
-        for echo in (path, path.partition("?")[0]):
-            text = text.replace(echo, "").replace(unquote(echo), "")
-        text = re.sub(r"\d+", "", text)
-    return digest_of(text.encode())
-
-
-def _main_text(document: Document) -> str:
-    return " ".join(block.text for block in document.blocks if block.main)
+def missing_page_of(errand: Errand) -> str:
+    """The likeness of the host's soft 404, if it has one and this page could be it."""
+    known = errand.notes.get(MISSING_PAGE, "").partition(" ")[2]
+    return known if known and _is_suspect(errand) else ""
 
 
 def _is_suspect(errand: Errand) -> bool:

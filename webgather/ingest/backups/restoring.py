@@ -10,9 +10,9 @@ from webgather.frontier.control import forget
 from webgather.ingest.backups.archive import DATA, SETTINGS, SETTINGS_FILE, Backup, Manifest, open_backup
 from webgather.ingest.backups.portable import settled
 from webgather.ingest.parallel import in_parallel
+from webgather.ingest.pipeline import entry_of
 from webgather.profiles.knowledge import Knowledge, knowledge_files
-from webgather.profiles.terms import index_terms
-from webgather.records.page import Entry, Page
+from webgather.records.page import Page
 from webgather.settings.file import load_settings
 from webgather.settings.folder import prepare_folder, replace_file
 from webgather.settings.model import Settings
@@ -91,5 +91,5 @@ def _add_pages(
 
 
 def _page(record: Record, knowledge: Knowledge) -> tuple[Page, Withdrawal | None]:
-    entry = Entry(record.profile, index_terms(record.profile, knowledge)) if record.profile else None
+    entry = entry_of(record.profile, knowledge)
     return Page(record.capture, record.visit, record.links, entry), record.withdrawal
