@@ -25,24 +25,27 @@ _MAX_COUNTER_LINE_CHARACTERS = 80
 
 def fingerprint(folded_title: str, folded_lines: Sequence[str], published_at: datetime | None) -> str:
     """Of a page's headline and main text. A page with no text has none, and is a copy of nothing."""
-    lines = "\n".join(folded_lines).replace(" ", "").split("\n")
+    lines = "\n".join(folded_lines).encode().translate(None, b" ").split(b"\n")
     if not any(lines):
         return ""
     title = folded_title.replace(" ", "")
-    lines = [_PRINT_MARK.sub("", title), *(line for line in lines if line != title)]
+    lines = [_PRINT_MARK.sub("", title).encode(), *filter(title.encode().__ne__, lines)]
     for edge in {*range(min(4, len(lines))), *range(max(0, len(lines) - 3), len(lines))}:
-        if len(lines[edge]) <= _MAX_COUNTER_LINE_CHARACTERS:  # a byline, whose counter grows with each visit
-            lines[edge] = _VIEW_COUNTER.sub("", lines[edge])
+        # A byline, whose counter grows with each visit.
+        if b":" in lines[edge] and len(line := lines[edge].decode()) <= _MAX_COUNTER_LINE_CHARACTERS:
+            lines[edge] = _VIEW_COUNTER.sub("", line).encode()
     buckets = bytearray(3 * BUCKETS)
     counts, checksums = [0] * BUCKETS, [0] * BUCKETS
-    for digest in map(xxh3_64_intdigest, map(str.encode, lines)):
-        counts[digest % BUCKETS] += 1
-        checksums[digest % BUCKETS] += digest >> 32
-    for bucket, (count, checksum) in enumerate(zip(counts, checksums, strict=True)):
-        buckets[3 * bucket : 3 * bucket + 3] = count & 255, checksum & 255, checksum >> 8 & 255
-    text = "".join(lines)
+    for digest in map(xxh3_64_intdigest, lines):
+        bucket = digest % BUCKETS
+        counts[bucket] += 1
+        checksums[bucket] += digest >> 32
+    buckets[0::3] = [count & 255 for count in counts]
+    buckets[1::3] = [checksum & 255 for checksum in checksums]
+    buckets[2::3] = [checksum >> 8 & 255 for checksum in checksums]
+    text = b"".join(lines)
     day = published_at.date().isoformat() if published_at else ""
-    return ":".join([xxh3_64_hexdigest(text.encode()), day, str(len(text)), str(len(lines)), buckets.hex()])
+    return ":".join([xxh3_64_hexdigest(text), day, str(len(text.decode())), str(len(lines)), buckets.hex()])
 
 
 def are_duplicates(first: str, second: str) -> bool:

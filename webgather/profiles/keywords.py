@@ -2,20 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain, compress
 from operator import mul
 
 from webgather.profiles.passages import HEADINGS, Passage
 from webgather.profiles.watch import find_word
 from webgather.text.folding import fold
-from webgather.text.lexicon import idf, is_common_english
+from webgather.text.lexicon import RARE_IDF, idf, is_common_english
 from webgather.text.memo import Memo
 from webgather.text.segmentation import Segmenter, is_word
 from webgather.text.stop_words import stop_words
 from webgather.text.tokens import stems
 
 KEYWORDS = 10
+_CANDIDATES = 2 * KEYWORDS  # some are forms of one word
 
 # How many times a word counts besides its place in the text.
 _TITLE_EXTRA = 3
@@ -56,15 +57,24 @@ class KeywordPicker:
 
     def pick(self, counts: Counter[str], title: str, passages: Sequence[Passage]) -> tuple[str, ...]:
         """The best words first, in the page's own script and spelling."""
-        scores = list(map(mul, counts.values(), map(self._weight.__getitem__, counts)))
-        ranked = sorted(compress(range(len(scores)), scores), key=scores.__getitem__, reverse=True)
-        best = list(map(list(counts).__getitem__, ranked[: 2 * KEYWORDS]))
+        # Most of a page's different words occur once, and on a long page none of those can be among the best.
+        best, last_score = self._best({word: count for word, count in counts.items() if count > 1})
+        if len(best) < _CANDIDATES or last_score <= RARE_IDF:
+            best, _ = self._best(counts)
         forms: dict[str, str] = {}
         for stem, word in zip(stems(best), best, strict=True):
             forms.setdefault(stem, word)  # `index` or `indexes`, not both
         text = "\n".join([*[passage.block.text for passage in passages], title])
         folded = "\n".join([*[passage.folded for passage in passages], fold(title)])
         return tuple(_as_written(word, text, folded) for word in list(forms.values())[:KEYWORDS])
+
+    def _best(self, counts: Mapping[str, int]) -> tuple[list[str], float]:
+        """The candidates in order, and the score of the last."""
+        scores = list(map(mul, counts.values(), map(self._weight.__getitem__, counts)))
+        ranked = sorted(compress(range(len(scores)), scores), key=scores.__getitem__, reverse=True)[
+            :_CANDIDATES
+        ]
+        return list(map(list(counts).__getitem__, ranked)), scores[ranked[-1]] if ranked else 0
 
     def _look_up(self, word: str) -> float:
         if len(word) < 2 or word in stop_words():

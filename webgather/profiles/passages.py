@@ -24,7 +24,7 @@ class Division(NamedTuple):
 
 
 def passages_of(blocks: Sequence[Block], segmenter: Segmenter) -> list[Passage]:
-    segmented = segmenter.segment("\n".join([block.text for block in blocks]))
+    segmented = segmenter.cut("\n".join([block.text for block in blocks]))
     passages, pieces, start = [], [*segmented.pieces, "\n"], 0
     for block, folded in zip(blocks, segmented.folded.split("\n"), strict=False):
         end = pieces.index("\n", start)

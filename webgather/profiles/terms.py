@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from itertools import chain, filterfalse
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
@@ -13,8 +13,7 @@ from webgather.records.card import Card
 from webgather.records.page import Terms
 from webgather.records.profile import Profile
 from webgather.text.folding import fold
-from webgather.text.memo import Memo
-from webgather.text.tokens import BARRIER, HAN_RUN, Split, capitals, is_han, split, stems, units
+from webgather.text.tokens import BARRIER, Split, capitals, is_han, split, stems, units
 
 if TYPE_CHECKING:
     from webgather.profiles.knowledge import Knowledge
@@ -64,9 +63,6 @@ MAX_NAME_LENGTH = 60
 MAX_WORD_LENGTH = 30  # in the vocabulary
 MAX_LEVEL_CHARACTERS = 600  # a page that stresses more than this stresses nothing in particular
 
-_han_in = Memo(
-    lambda piece: (piece,) if HAN_RUN.fullmatch(piece) else tuple(HAN_RUN.findall(piece))
-).__getitem__
 _HOME = re.compile(r"[a-z]+://[^/]+/((index|main|default)\.\w+)?")
 
 
@@ -118,9 +114,7 @@ def _tokens(profile: Profile, segmenter: Segmenter) -> dict[str, Iterable[str]]:
     title, main, rest = (split(fold(text)) for text in (profile.title, profile.text, rest_text))
     title_sequence, title_words = title.sequence(), _loose(title, segmenter)
 
-    # Describing the page has just cut its main text, and the segmenter remembers it.
-    pieces = segmenter.segment(profile.text).pieces if main.runs else []
-    han_words = list(chain.from_iterable(map(_han_in, pieces)))
+    han_words = segmenter.han_words(main.runs)
     spelled = main.words()
     words = stems(spelled) + han_words + title_words + _stressed(profile, in_main, segmenter)
     words += (*capitals(profile.title), *capitals(profile.text), EVERY_PAGE)
@@ -155,7 +149,7 @@ def _stressed(profile: Profile, in_main: set[str], segmenter: Segmenter) -> list
 
 def _loose(text: Split, segmenter: Segmenter) -> list[str]:
     """Stems and Han words."""
-    return stems(text.words()) + (segmenter.words(" ".join(text.runs)) if text.runs else [])
+    return stems(text.words()) + segmenter.han_words(text.runs)
 
 
 def _labels(profile: Profile, year: int, revision: str) -> dict[str, tuple[str, ...]]:

@@ -1,9 +1,11 @@
 """What jieba's own files say about words. They are read in place: importing jieba takes most of a second."""
 
 from array import array
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -45,28 +47,33 @@ def idf(word: str) -> float:
     if word.isascii():
         return _COMMON_ENGLISH_IDF if is_common_english(word) else _ENGLISH_IDF
     hashes, values = _idf_table()
-    at = hashes[:-1].searchsorted(hash(word))
-    return min(float(values[at]), RARE_IDF) if hashes[at] == hash(word) else RARE_IDF
+    at = bisect_left(hashes, hash(word), hi=len(hashes) - 1)
+    return values[at] if hashes[at] == hash(word) else RARE_IDF
 
 
 def is_common_english(word: str) -> bool:
-    common = word_list("common_en")
-    stems = [word.removesuffix(ending) for ending in _ENGLISH_ENDINGS if word.endswith(ending)]
-    return word in common or any(
-        stem in common or stem + "e" in common or (stem[-2:-1] == stem[-1:] and stem[:-1] in common)
-        for stem in stems
-    )
+    return word in _common_english()
 
 
 @cache
-def _idf_table() -> tuple[np.ndarray, np.ndarray]:
+def _common_english() -> frozenset[str]:
+    """With their inflections, some of which drop a final `e` or double the last letter."""
+    words = word_list("common_en")
+    stems = {stem for word in words for stem in (word, word.removesuffix("e"), word + word[-1])}
+    return words.union([stem + ending for stem in stems for ending in _ENGLISH_ENDINGS])
+
+
+@cache
+def _idf_table() -> tuple["array[int]", "array[float]"]:
     """The hashes of the words in order, and their values. A dictionary would take ten times the memory."""
     hashes, values = array("q"), array("d")
     with jieba_file("analyse/idf.txt").open(encoding="utf-8") as file:
-        while lines := file.readlines(2**16):
-            fields = fold("".join(lines)).split()
-            hashes.extend(map(hash, fields[::2]))
-            values.extend(map(float, fields[1::2]))
+        while lines := file.read(2**16) + file.readline():
+            fields = lines.split()
+            rarities = np.array(fields[1::2], dtype=float)
+            is_listed = rarities < RARE_IDF
+            hashes.extend(map(hash, fold(" ".join(compress(fields[::2], is_listed.tolist()))).split()))
+            values.frombytes(rarities[is_listed].tobytes())
     # Folding joins a few words, such as 著名 and 着名. The commoner one comes first, and speaks for both.
     order = np.lexsort((values, hashes))
-    return np.take(hashes, order), np.take(values, order)
+    return array("q", np.take(hashes, order).tobytes()), array("d", np.take(values, order).tobytes())

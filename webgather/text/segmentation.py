@@ -5,8 +5,8 @@ which leads from a word back to the way that the page writes it.
 """
 
 from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache
-from itertools import chain
+from functools import cache, cached_property
+from itertools import chain, filterfalse
 from sys import intern
 from typing import TYPE_CHECKING
 
@@ -36,8 +36,6 @@ class Segmenter:
 
     def __init__(self, entries: Sequence[Entry] = ()) -> None:
         self._entries = entries
-        # A page's text is described and then indexed, and is cut only once for both.
-        self.segment = lru_cache(maxsize=1)(self.cut)
 
     def cut(self, text: str) -> Segmented:
         folded = fold(text)
@@ -50,6 +48,10 @@ class Segmenter:
     def words(self, text: str) -> list[str]:
         """The folded words, without spaces and punctuation."""
         return list(filter(is_word, self._jieba.cut(fold(text))))
+
+    def han_words(self, runs: Sequence[str]) -> list[str]:
+        """The words of folded runs of Han."""
+        return list(filterfalse(str.isspace, self._jieba.cut(" ".join(runs)))) if runs else []
 
     def tagged(self, text: str) -> list[tuple[str, str]]:
         """The words as they are written, each with its part of speech in jieba's notation."""

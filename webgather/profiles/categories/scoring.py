@@ -35,15 +35,19 @@ class Scorer:
             if (words := segmenter.words(phrase)) and words != [phrase]:
                 needed = (words[:-1] or words) if phrase.isascii() else words  # the last may be in the plural
                 self._phrases[max(needed, key=len)].append((phrase, frozenset(needed)))
-        self._votes_of = Memo(self._look_up)
-        self._matters = Memo(lambda word: word in self._phrases or bool(self._look_up(word)))
+        for word in list(filter(str.isascii, self._votes)):
+            for end, stem_end in _PLURALS:
+                if word.endswith(stem_end):
+                    self._votes.setdefault(word.removesuffix(stem_end) + end, self._votes[word])
+        self._known = frozenset([*self._votes, *self._phrases])
+        self._votes_of_compound = Memo(self._look_up_compound)
 
     def choose(self, subject: Subject) -> Choice | None:
         """The best category, or None for a page that fits none."""
         evidence: dict[str, dict[str, float]] = defaultdict(dict)
         for word, count in self._found(subject):
             repetition = count**_REPETITION_POWER
-            for category, weight in self._votes_of[word]:
+            for category, weight in self._votes.get(word) or self._votes_of_compound[word]:
                 evidence[category][word] = weight * repetition
         # One word, however often it is used, may be meant in another sense.
         candidates = {id for id, words in evidence.items() if len(words) > 1} - self._kinds
@@ -58,8 +62,12 @@ class Scorer:
         return None if best is None else Choice(best, scores[best], evidence[best])
 
     def _found(self, subject: Subject) -> Iterator[tuple[str, int]]:
-        counts = subject.counts
-        for word in filter(self._matters.__getitem__, counts):
+        counts, known, of_compound = subject.counts, self._known, self._votes_of_compound
+        for word in [
+            word
+            for word in counts
+            if word in known or (not word.isascii() and len(word) > 2 and of_compound[word])
+        ]:
             yield word, counts[word]
             for phrase, needed in self._phrases.get(word, ()):
                 if counts.keys() >= needed and (
@@ -67,12 +75,9 @@ class Scorer:
                 ):
                     yield phrase, count
 
-    def _look_up(self, word: str) -> Votes:
-        if word in self._votes:
-            return self._votes[word]
+    def _look_up_compound(self, word: str) -> Votes:
         if word.isascii():
-            singulars = [word[: -len(end)] + stem_end for end, stem_end in _PLURALS if word.endswith(end)]
-            return next((self._votes[form] for form in singulars if form in self._votes), [])
+            return []
         for length in range(min(len(word) - 1, 4), 1, -1):
             for part in (word[-length:], word[:length]):
                 if part in self._votes:
