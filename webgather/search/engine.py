@@ -20,7 +20,7 @@ from webgather.search.rarity import Rarity
 from webgather.search.records import Answer, Request, Result
 from webgather.search.relaxing import FEW_MATCHES, relaxed
 from webgather.search.requests import QueryReader
-from webgather.search.results import result_of
+from webgather.search.results import results_of
 from webgather.search.similar import similar_urls
 from webgather.search.spelling import corrected
 from webgather.search.synonyms import Synonyms
@@ -83,9 +83,9 @@ class Searcher:
         view = View(self._store, insider=insider)
         profile = view.profile(url)
         urls = similar_urls(profile, view, limit) if profile else []
-        profiles, no_words = view.profiles(urls), self._reader.words_only("")
+        cards, no_words = view.cards(urls), self._reader.words_only("")
         marker, scanner = Marker(no_words), Scanner(no_words, Rarity(view, no_words))
-        return [result_of(profiles[url], marker, scanner) for url in urls if url in profiles]
+        return results_of([cards[url] for url in urls if url in cards], marker, scanner)
 
     def marks(self, query: str, text: str) -> list[Span]:
         """Where the query's terms are in any text, in order and without overlaps."""
@@ -126,18 +126,17 @@ def _answer(
     """`full` are all the full matches, or None where there are no others."""
     end = request.page * request.limit
     groups = found.groups[end - request.limit : end]
-    profiles, marker = lister.profiles([hit for hit, *_ in groups]), Marker(lister.plan)
+    cards = lister.cards([hit for hit, *_ in groups])
+    copies = {hit.url: tuple(copy.url for copy in others) for hit, *others in groups if hit.url in cards}
+    pinned_urls, full_urls = {hit.url for hit in pinned}, {hit.url for hit in full or ()}
     results = [
-        result_of(
-            profiles[hit.url],
-            marker,
-            lister.scanner,
-            partial=full is not None and all(hit.url != other.url for other in full),
-            pinned=any(hit.url == other.url for other in pinned),
-            duplicates=tuple(copy.url for copy in copies),
+        replace(
+            result,
+            partial=full is not None and result.url not in full_urls,
+            pinned=result.url in pinned_urls,
+            duplicates=copies[result.url],
         )
-        for hit, *copies in groups
-        if hit.url in profiles
+        for result in results_of([cards[url] for url in copies], Marker(lister.plan), lister.scanner)
     ]
     has_more = len(found.groups) > end and end + request.limit <= MAX_DEPTH
     return Answer(found.total, results, suggestion, dict(found.facets), has_more)

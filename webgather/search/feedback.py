@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from math import hypot, log
 
-from webgather.records.profile import Profile
+from webgather.records.card import Card
 from webgather.search.plan import Plan
 from webgather.text.folding import fold
 from webgather.text.stop_words import stop_words
@@ -19,11 +19,11 @@ BEST_HITS = 5
 READ_CHARACTERS = 1500
 
 
-def likeness_to_best(plan: Plan, profiles: Sequence[Profile], scores: Sequence[float]) -> list[float]:
+def likeness_to_best(plan: Plan, cards: Sequence[Card], scores: Sequence[float]) -> list[float]:
     """For hits in the order of their scores, a number between 0 and 1 each."""
     if len(plan.plain) < MIN_WORDS or any(concept.words[0].is_han for concept in plan.plain):
-        return [0.0] * len(profiles)
-    counts = [_word_counts(profile) for profile in profiles]
+        return [0.0] * len(cards)
+    counts = [_word_counts(card) for card in cards]
     pages = Counter(word for found in counts for word in found)
     rarity = {word: log(1 + len(counts) / count) for word, count in pages.items()}
     vectors = [_unit({word: (1 + log(n)) * rarity[word] for word, n in found.items()}) for found in counts]
@@ -34,8 +34,8 @@ def likeness_to_best(plan: Plan, profiles: Sequence[Profile], scores: Sequence[f
     return [sum(vector[word] * best[word] for word in vector.keys() & best.keys()) for vector in vectors]
 
 
-def _word_counts(profile: Profile) -> Counter[str]:
-    words = units(fold(f"{profile.title}\n{profile.text[:READ_CHARACTERS]}"))
+def _word_counts(card: Card) -> Counter[str]:
+    words = units(fold(f"{card.title}\n{card.text[:READ_CHARACTERS]}"))
     noise = stop_words()
     return Counter(stems([word for word in words if word not in noise]))
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from webgather.profiles.terms import FACET_FIELDS
 from webgather.query.limits import MAX_DEPTH
-from webgather.records.profile import Profile
+from webgather.records.card import Card
 from webgather.search.collapsing import collapsed
 from webgather.search.passages import Scanner
 from webgather.search.plan import Plan
@@ -17,12 +17,13 @@ from webgather.search.scoring import scored
 from webgather.search.visibility import View
 from webgather.store.clauses import Clause
 from webgather.store.interface import Hit
+from webgather.text.tokens import stem
 
 # How many of the best hits are ordered again by in-links, and how many of those then by their text.
 # Neither depends on the page that is asked for, so paging is stable.
 BEST_HITS = 15  # partial matches are all read
 BEST_FULL_MATCHES = 10  # the store ranks these well, and a first page loads ten in any case
-LONG_QUERY_CONCEPTS = 4  # from here on, few queries have a full match, and counting is quicker than ranking
+LONG_QUERY_CONCEPTS = 4
 MAX_HITS = 3 * MAX_DEPTH  # however many of them are copies
 
 
@@ -40,15 +41,15 @@ class Lister:
         self.plan = plan
         self.rarity = Rarity(view, plan)
         self.scanner = Scanner(plan, self.rarity)
-        self._profiles: dict[str, Profile] = {}
+        self._cards: dict[str, Card] = {}
 
     def listing(self, match: Clause, first: Sequence[Hit], *, partial: bool = False) -> Listing:
         """One group more than the request's page needs, if there are so many. `first` lead in any case."""
         request, view = self._request, self._view
-        if len(self.plan.plain) >= LONG_QUERY_CONCEPTS and not partial and not view.count(match):
+        if not partial and self._is_unlikely() and not view.count(match):
             return Listing(0, {field: {} for field in FACET_FIELDS}, [])
         order = "date" if request.sort == "date" or not self.plan.wanted else None
-        clause = match if order else scored(match, self.plan, partial=partial)
+        clause = match if order else scored(match, self.plan, self.rarity, partial=partial)
         needed = request.page * request.limit + 1
         to_read = BEST_HITS if partial else BEST_FULL_MATCHES
         depth = max(BEST_HITS, needed + needed // 4)
@@ -63,13 +64,19 @@ class Lister:
             depth = min(4 * depth, MAX_HITS)
             hits = view.search(clause, depth, descending=order).hits
 
-    def profiles(self, hits: Sequence[Hit]) -> Mapping[str, Profile]:
+    def cards(self, hits: Sequence[Hit]) -> Mapping[str, Card]:
         """At least those of these hits that can still be shown. None is loaded twice."""
-        if missing := [hit.url for hit in hits if hit.url not in self._profiles]:
-            self._profiles |= self._view.profiles(missing)
-        return self._profiles
+        if missing := [hit.url for hit in hits if hit.url not in self._cards]:
+            self._cards |= self._view.cards(missing)
+        return self._cards
+
+    def _is_unlikely(self) -> bool:
+        """Whether there may well be no full match, which counting tells sooner than ranking."""
+        plain = self.plan.plain
+        return len(plain) >= LONG_QUERY_CONCEPTS or any(
+            not self.rarity.pages(stem(unit)) for concept in plain for unit in concept.words[0].units
+        )
 
     def _best(self, hits: list[Hit], to_read: int) -> list[Hit]:
         best = sorted(hits, key=score_with_inlinks, reverse=True)
-        profiles = self.profiles(best[:to_read])
-        return rerank(best[:to_read], profiles, self.plan, self.scanner) + best[to_read:]
+        return rerank(best[:to_read], self.cards(best[:to_read]), self.plan, self.scanner) + best[to_read:]

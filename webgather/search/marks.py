@@ -1,6 +1,6 @@
 """Where a query's terms are in a text. Folding keeps offsets, so the marks fit the page's own script."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
 
 from webgather.search.passages import occurrences, root_of
@@ -9,6 +9,9 @@ from webgather.text.folding import fold
 from webgather.text.tokens import HAN_RUN, UNIT, is_han, stem, stems
 
 Span = tuple[int, int]
+
+# These stand for the tags until the text is escaped. They are white space, so no line has them of its own.
+_OPEN, _CLOSE = "\v", "\f"
 
 
 class Marker:
@@ -35,14 +38,15 @@ class Marker:
                 joined.append((start, end))
         return joined
 
-    def html(self, text: str) -> str:
-        """Escaped, with <mark> around each term."""
-        safe: Callable[[str], str] = str if escape(text) == text else escape
+    def html(self, texts: Iterable[str]) -> list[str]:
+        """Each on one line, escaped, and with <mark> around each term. Many at once are quicker."""
+        lines = "\n".join([" ".join(text.split()) for text in texts])
         pieces, done = [], 0
-        for start, end in self.spans(text):
-            pieces += [safe(text[done:start]), "<mark>", safe(text[start:end]), "</mark>"]
+        for start, end in self.spans(lines):
+            pieces += (lines[done:start], _OPEN, lines[start:end], _CLOSE)
             done = end
-        return "".join(pieces) + safe(text[done:])
+        escaped = escape("".join(pieces) + lines[done:])
+        return escaped.replace(_OPEN, "<mark>").replace(_CLOSE, "</mark>").split("\n")
 
     def _found(self, folded: str) -> Iterator[Span]:
         for substring in filter(folded.__contains__, self._substrings):

@@ -6,7 +6,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from webgather.records.profile import Profile
+from webgather.records.card import Card
 from webgather.search.plan import Plan
 from webgather.search.rarity import Rarity
 from webgather.text.folding import fold
@@ -28,10 +28,12 @@ class Passage(Struct, frozen=True):
 
 
 class Scanned(Struct, frozen=True):
-    """A page's main text, folded, with its best passage if it has any of the query."""
+    """A page's title and main text, folded, each with its best passage if it has any of the query."""
 
-    folded: str
-    passage: Passage | None
+    title: str
+    text: str
+    in_title: Passage | None
+    in_text: Passage | None
 
 
 class Scanner:
@@ -51,31 +53,34 @@ class Scanner:
         self._reach = len(plan.wording) + 4
         self._scanned: dict[str, Scanned] = {}
 
-    def scan(self, profile: Profile) -> Scanned:
-        if profile.url not in self._scanned:
-            folded = fold(profile.text)
+    def scan(self, card: Card) -> Scanned:
+        if not (scanned := self._scanned.get(card.url)):
+            headline = f"{card.title}\n"
+            folded = fold(headline + card.text)
+            title, text = folded[: len(card.title)], folded[len(headline) :]
             # A headline that the text repeats is weighed as the title, and makes a poor snippet.
-            start = len(profile.title) + 1 if profile.text.startswith(f"{profile.title}\n") else 0
-            self._scanned[profile.url] = Scanned(folded, self.best_passage(folded, start))
-        return self._scanned[profile.url]
+            start = len(headline) if card.text.startswith(headline) else 0
+            scanned = Scanned(title, text, self.best_passage(title), self.best_passage(text, start))
+            self._scanned[card.url] = scanned
+        return scanned
 
     def best_passage(self, folded: str, start: int = 0) -> Passage | None:
         clues = list(islice(filter(folded.__contains__, self._clues), MAX_CLUES))
         if not clues:
             return None
-        shares = [pair for pair in self.shares.items() if pair[0] in folded]
-        perfect = 2 * sum([share for _, share in shares]) - 1e-9
+        roots = list(filter(folded.__contains__, self.shares))
+        perfect = 2 * sum(map(self.shares.__getitem__, roots)) - 1e-9
         best, best_worth = None, -1.0
         for clue in clues:
             for place in islice(occurrences(folded, clue, start), MAX_PLACES_A_CLUE):
-                passage = self._passage_at(place, folded, shares)
+                passage = self._passage_at(place, folded, roots)
                 if (worth := passage.sentence_share + passage.close_share) >= perfect:
                     return passage
                 if worth > best_worth:
                     best, best_worth = passage, worth
         return best
 
-    def _passage_at(self, place: int, folded: str, shares: list[tuple[str, float]]) -> Passage:
+    def _passage_at(self, place: int, folded: str, roots: list[str]) -> Passage:
         start, end = max(0, place - SENTENCE_REACH), place + SENTENCE_REACH
         if before := _LAST_SENTENCE_END.match(folded, start, place):
             start = before.end()
@@ -84,11 +89,11 @@ class Scanner:
         sentence = folded[start:end]
         close = sentence[max(0, place - start - self._reach) : place - start + self._reach]
         sentence_share = close_share = 0.0
-        for root, share in shares:
+        for root in roots:
             if root in sentence:
-                sentence_share += share
+                sentence_share += self.shares[root]
                 if root in close:
-                    close_share += share
+                    close_share += self.shares[root]
         return Passage(place, start, sentence_share, close_share)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from math import log1p
 
 from webgather.profiles.terms import name_token, names_of
-from webgather.records.profile import Profile
+from webgather.records.card import Card
 from webgather.search.feedback import likeness_to_best
-from webgather.search.passages import Scanner
+from webgather.search.passages import Scanned, Scanner
 from webgather.search.plan import Plan
 from webgather.store.interface import Hit
 from webgather.text.folding import fold
@@ -19,71 +19,62 @@ HAN_CLAUSE_CHARACTERS, CLAUSE_CHARACTERS = 14, 200
 MANY_INLINKS = 1000
 INLINKS_GAIN = 0.5  # to the score of a page with that many
 
-# Each sign is between 0 and 1. The last two outweigh all the others together.
-WEIGHTS = {
-    "score": 1.0,
-    "sentence": 0.8,
-    "closeness": 0.6,
-    "lead": 0.6,
-    "frequency": 0.5,
-    "prose": 0.5,
-    "likeness": 2.0,
-    "capitals": 4.0,
-    "named": 4.0,
-}
+# The weights of the signs, each of which is between 0 and 1. The store's own score weighs 1.
+SENTENCE = 0.8
+CLOSENESS = 0.6
+LEAD = 0.6
+FREQUENCY = 0.5
+PROSE = 0.5
+LIKENESS = 2.0
+CAPITALS = NAMED = 4.0  # more than all the others
 
 
 def score_with_inlinks(hit: Hit) -> float:
     return hit.score * (1 + INLINKS_GAIN * min(1.0, log1p(hit.inlinks) / log1p(MANY_INLINKS)))
 
 
-def rerank(hits: Sequence[Hit], profiles: Mapping[str, Profile], plan: Plan, scanner: Scanner) -> list[Hit]:
-    present = [hit for hit in hits if hit.url in profiles]
-    if len(present) < 2:
-        return present
-    signs = signs_of(present, [profiles[hit.url] for hit in present], plan, scanner)
-    worth = {
-        hit.url: sum([WEIGHTS[name] * value for name, value in found.items()])
-        for hit, found in zip(present, signs, strict=True)
-    }
-    return sorted(present, key=lambda hit: -worth[hit.url])
-
-
-def signs_of(
-    hits: Sequence[Hit], profiles: Sequence[Profile], plan: Plan, scanner: Scanner
-) -> list[dict[str, float]]:
+def rerank(hits: Sequence[Hit], cards: Mapping[str, Card], plan: Plan, scanner: Scanner) -> list[Hit]:
+    hits = [hit for hit in hits if hit.url in cards]
+    if len(hits) < 2:
+        return hits
     name, in_capitals = name_token(plan.wording), {word.typed for word in plan.words if word.is_capitals}
     best_score = score_with_inlinks(hits[0]) or 1.0  # the engines' scales differ
     scores = [score_with_inlinks(hit) / best_score for hit in hits]
-    likenesses = likeness_to_best(plan, profiles, scores)
-    return [
-        {
-            "score": score,
-            **_signs_in_text(profile, scanner),
-            "prose": _likeness_to_prose(scanner.scan(profile).folded),
-            "likeness": likeness,
-            "capitals": _share_in_capitals(in_capitals, profile) if in_capitals else 0.0,
-            "named": name in names_of(profile),
-        }
-        for profile, score, likeness in zip(profiles, scores, likenesses, strict=True)
-    ]
+    pages = [cards[hit.url] for hit in hits]
+    worth = {}
+    for card, score, likeness in zip(pages, scores, likeness_to_best(plan, pages, scores), strict=True):
+        scanned = scanner.scan(card)
+        worth[card.url] = (
+            score
+            + _worth_of_passages(scanned)
+            + _worth_of_occurrences(scanned, scanner.shares)
+            + PROSE * _likeness_to_prose(scanned.text)
+            + LIKENESS * likeness
+            + CAPITALS * _share_in_capitals(in_capitals, card)
+            + NAMED * _is_named(name, card, scanned.title)
+        )
+    return sorted(hits, key=lambda hit: -worth[hit.url])
 
 
-def _signs_in_text(profile: Profile, scanner: Scanner) -> dict[str, float]:
-    title, scanned = fold(profile.title), scanner.scan(profile)
-    whole = f"{title}\n{scanned.folded}"
+def _worth_of_passages(scanned: Scanned) -> float:
+    sentence = closeness = 0.0
+    for passage in (scanned.in_title, scanned.in_text):
+        if passage:
+            sentence, closeness = max(sentence, passage.sentence_share), max(closeness, passage.close_share)
+    # Squared, since the last missing word of a query matters more than the first one found.
+    return SENTENCE * sentence**2 + CLOSENESS * closeness**2
+
+
+def _worth_of_occurrences(scanned: Scanned, shares: Mapping[str, float]) -> float:
+    whole = f"{scanned.title}\n{scanned.text}"
     half_count = 1 + len(whole) / USUAL_CHARACTERS
     lead = frequency = 0.0
-    for root, share in scanner.shares.items():
+    for root, share in shares.items():
         if (first := whole.find(root)) >= 0:
             count = whole.count(root, first)
             frequency += share * count / (count + half_count)
             lead += share * LEAD_CHARACTERS / (LEAD_CHARACTERS + first)
-    sentence = closeness = 0.0
-    for passage in filter(None, (scanner.best_passage(title), scanned.passage)):
-        sentence, closeness = max(sentence, passage.sentence_share), max(closeness, passage.close_share)
-    # Squared, since the last missing word of a query matters more than the first one found.
-    return {"sentence": sentence**2, "closeness": closeness**2, "lead": lead, "frequency": frequency}
+    return LEAD * lead + FREQUENCY * frequency
 
 
 def _likeness_to_prose(folded: str) -> float:
@@ -94,5 +85,11 @@ def _likeness_to_prose(folded: str) -> float:
     return min(1.0, sum(map(f"{opening} ".count, (",", "。", ". ", ".\n"))) / expected)
 
 
-def _share_in_capitals(words: set[str], profile: Profile) -> float:
-    return len(words.intersection(capitals(f"{profile.title} {profile.text}"))) / len(words)
+def _share_in_capitals(words: set[str], card: Card) -> float:
+    return len(words.intersection(capitals(f"{card.title} {card.text}"))) / len(words) if words else 0.0
+
+
+def _is_named(name: str, card: Card, folded_title: str) -> bool:
+    """Most pages lack even the characters of the name, which is quicker to see."""
+    characters = folded_title + fold(card.site_name + "".join(card.anchors))
+    return all(map(characters.__contains__, name)) and name in names_of(card)

@@ -1,7 +1,7 @@
 """A Chinese word as the other script or another region writes it, where folding alone cannot tell."""
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from tempfile import NamedTemporaryFile
 
@@ -16,6 +16,8 @@ _IN_SOME_WORDS = {"划": "畫", "链": "鍊", "沉": "沈", "坯": "坏", "仿":
 
 def other_script(folded: str) -> set[str]:
     """The same text, which every mode must match."""
+    if _ambiguous_characters().isdisjoint(folded):
+        return set()
     forms = set()
     for simplified, traditional in _IN_SOME_WORDS.items():
         if fold(traditional) in folded:
@@ -26,11 +28,17 @@ def other_script(folded: str) -> set[str]:
     return forms - {folded}
 
 
-def other_regions(typed: str) -> set[str]:
+@lru_cache(maxsize=20_000)
+def other_regions(typed: str) -> frozenset[str]:
     """Another word for the same thing: 软件 on the mainland is 軟體 in Taiwan."""
     traditional = _traditional(typed)
-    forms = (_converter(table).convert(traditional) for table in ("TWPhrases", "TWPhrasesRev"))
-    return {fold(form) for form in forms} - {fold(typed)}
+    forms = {_converter(table).convert(traditional) for table in ("TWPhrases", "TWPhrasesRev")}
+    return frozenset(map(fold, forms - {typed})) - {fold(typed)}
+
+
+@cache
+def _ambiguous_characters() -> frozenset[str]:
+    return frozenset([*_IN_SOME_WORDS, *map(fold, _IN_SOME_WORDS.values())])
 
 
 def _traditional(text: str) -> str:

@@ -1,8 +1,10 @@
-"""A profile as a result, with a snippet chosen around the query."""
+"""Pages as results, each with a snippet chosen around the query."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
-from webgather.records.profile import Profile
+from webgather.records.card import Card
 from webgather.search.marks import Marker
 from webgather.search.passages import Passage, Scanner
 from webgather.search.records import Result
@@ -14,47 +16,46 @@ HAN_SNIPPET_CHARACTERS = 110
 SNIPPET_CHARACTERS = 220
 
 
-def result_of(
-    profile: Profile,
-    marker: Marker,
-    scanner: Scanner,
-    *,
-    partial: bool = False,
-    pinned: bool = False,
-    duplicates: tuple[str, ...] = (),
-) -> Result:
-    title = profile.title or unquote(profile.url)
-    return Result(
-        url=profile.url,
-        id=profile.id,
-        title=title,
-        marked_title=marker.html(title),
-        snippet=marker.html(_snippet(profile, scanner) or profile.title),
-        partial=partial,
-        pinned=pinned,
-        duplicates=duplicates,
-        site=urlsplit(profile.url).hostname or "",
-        site_name=profile.site_name,
-        source=profile.source,
-        filetype=profile.filetype,
-        language=profile.language,
-        category=profile.category,
-        size=profile.size,
-        published_at=profile.published_at,
-        updated_at=profile.updated_at,
-        restricted=profile.restricted,
-    )
+def results_of(cards: Sequence[Card], marker: Marker, scanner: Scanner) -> list[Result]:
+    titles = [card.title or unquote(card.url) for card in cards]
+    marked = marker.html([*titles, *(_snippet(card, scanner) or card.title for card in cards)])
+    return [
+        Result(
+            url=card.url,
+            id=card.id,
+            title=title,
+            marked_title=marked_title,
+            snippet=snippet,
+            site=_host(*card.url.split("/", 3)[:3]),
+            site_name=card.site_name,
+            source=card.source,
+            filetype=card.filetype,
+            language=card.language,
+            category=card.category,
+            size=card.size,
+            published_at=card.published_at,
+            updated_at=card.updated_at,
+            restricted=card.restricted,
+        )
+        for card, title, marked_title, snippet in zip(
+            cards, titles, marked, marked[len(cards) :], strict=False
+        )
+    ]
 
 
-def _snippet(profile: Profile, scanner: Scanner) -> str:
+@lru_cache(maxsize=4096)
+def _host(*before_path: str) -> str:
+    return urlsplit("/".join(before_path)).hostname or ""
+
+
+def _snippet(card: Card, scanner: Scanner) -> str:
     """Around the query in the main text, or the summary if the title has it, or around it in a menu."""
-    if passage := scanner.scan(profile).passage:
-        return _around(passage, profile.text)
-    if not scanner.best_passage(fold(profile.title)) and (
-        passage := scanner.best_passage(fold(profile.body))
-    ):
-        return _around(passage, profile.body, between_blocks=" · ")
-    return _cut(profile.summary or profile.text, 0)
+    scanned = scanner.scan(card)
+    if scanned.in_text:
+        return _around(scanned.in_text, card.text)
+    if not scanned.in_title and (passage := scanner.best_passage(fold(card.body))):
+        return _around(passage, card.body, between_blocks=" · ")
+    return _cut(card.summary or card.text, 0)
 
 
 def _around(passage: Passage, text: str, between_blocks: str = " ") -> str:
@@ -71,10 +72,10 @@ def _cut(text: str, start: int, between_blocks: str = " ") -> str:
     end = longest = start + _length(text, start)
     while continues_word(text, end) and end > longest - 20:
         end -= 1
-    shown = text[start:end].strip().replace("\n", between_blocks)
-    return " ".join(shown.split()) + ("…" if end < len(text) else "")
+    return text[start:end].strip().replace("\n", between_blocks) + ("…" if end < len(text) else "")
 
 
 def _length(text: str, place: int) -> int:
-    han = len("".join(HAN_RUN.findall(text, place, place + 60)))
-    return HAN_SNIPPET_CHARACTERS if han > 15 else SNIPPET_CHARACTERS
+    sample = text[place : place + 60]
+    is_han = not sample.isascii() and len("".join(HAN_RUN.findall(sample))) > 15
+    return HAN_SNIPPET_CHARACTERS if is_han else SNIPPET_CHARACTERS

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 from webgather.profiles.terms import ANCHORS, HEADING, NAMES, TEXT, TITLE, WORDS, name_token
 from webgather.search.matching import ANYWHERE, has_word
 from webgather.search.plan import Plan
+from webgather.search.rarity import Rarity
 from webgather.search.words import Word
 from webgather.store.clauses import Boolean, Boost, Clause, Phrase, Term
 from webgather.text.folding import fold
@@ -28,26 +29,41 @@ ANCHOR_SHARE = 0.3
 
 MAX_PAIRED_WORDS = 3
 MAX_CLAUSES = 400
+# A loose character on more pages than both of these tells little, and would take most of the time.
+COMMON_PAGES, COMMON_SHARE = 10_000, 0.2
 
 
-def scored(match: Clause, plan: Plan, *, partial: bool) -> Clause:
+def scored(match: Clause, plan: Plan, rarity: Rarity, *, partial: bool) -> Clause:
     """The same pages, with scores. What both selects and scores, such as a phrase, is looked for once."""
+    boosts = _boosts(plan, rarity, partial=partial)
     parts = match.filters if isinstance(match, Boolean) else ()
-    required = parts if parts and match == Boolean(filters=parts) else (match,)
-    boosts = _boosts(plan, partial=partial)
-    return Boolean(
-        must=tuple(boosts[clause] for clause in required if clause in boosts),
-        should=tuple(boost for clause, boost in boosts.items() if clause not in required),
-        filters=tuple(clause for clause in required if clause not in boosts),
-    )
+    must: list[Clause] = []
+    filters: list[Clause] = []
+    for required in parts if parts and match == Boolean(filters=parts) else (match,):
+        if required in boosts:
+            must.append(boosts.pop(required))
+        elif any(way in boosts for way in _ways(required)):
+            must.append(Boolean(should=tuple(boosts.pop(way, Boost(way, 0.0)) for way in _ways(required))))
+        else:
+            filters.append(required)
+    return Boolean(tuple(must), tuple(boosts.values()), tuple(filters))
 
 
-def _boosts(plan: Plan, *, partial: bool) -> dict[Clause, Boost]:
+def _ways(clause: Clause) -> tuple[Clause, ...]:
+    """The parts of a clause that only asks for any one of them."""
+    parts = clause.should if isinstance(clause, Boolean) else ()
+    return parts if clause == Boolean(should=parts) else ()
+
+
+def _boosts(plan: Plan, rarity: Rarity, *, partial: bool) -> dict[Clause, Boost]:
     """Scoring a token takes time for each page that has it, so loose characters are for partial matches."""
     evidence = list(_evidence(plan))
     if partial:
+        most = max(COMMON_PAGES, COMMON_SHARE * rarity.all_pages)
         characters = sorted(han_characters(" ".join(plan.units)))
-        evidence += ((Term(WORDS, character), LOOSE_CHARACTER) for character in characters)
+        evidence += (
+            (Term(WORDS, each), LOOSE_CHARACTER) for each in characters if rarity.pages(each) <= most
+        )
     weights: dict[Clause, float] = defaultdict(float)
     for clause, weight in evidence:
         weights[clause] = max(weights[clause], weight)

@@ -114,8 +114,9 @@ def _read_pinyin(letters: str, words: Words) -> list[str]:
 
 def _replaced(query: str, folded_piece: str, meant: str) -> str:
     """The rest stays as it was typed."""
-    pattern = re.escape(folded_piece)
-    if not HAN_RUN.match(folded_piece):
-        pattern = rf"(?<![a-z0-9:.]){pattern}(?![a-z0-9:])"
-    found = re.search(pattern, fold(query))
-    return query[: found.start()] + meant + query[found.end() :] if found else query
+    if HAN_RUN.match(folded_piece):
+        start = fold(query).find(folded_piece)
+    else:
+        found = re.search(rf"(?<![a-z0-9:.]){re.escape(folded_piece)}(?![a-z0-9:])", fold(query))
+        start = found.start() if found else -1
+    return query[:start] + meant + query[start + len(folded_piece) :] if start >= 0 else query

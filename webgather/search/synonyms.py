@@ -17,6 +17,10 @@ class Synonyms:
             wordings = [wording for member in group if (wording := tuple(units(fold(member))))]
             for wording in wordings:
                 self._groups.setdefault(_key(wording), []).extend(wordings)
+        self._beginnings = {key[:end] for key in self._groups for end in range(1, len(key) + 1)}
+
+    def may_begin_with(self, wording: Sequence[str]) -> bool:
+        return _key(wording) in self._beginnings
 
     def of(self, wording: Sequence[str]) -> list[Wording]:
         """The others in its groups, however the wording was cut or inflected."""

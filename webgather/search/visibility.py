@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from webgather.profiles.terms import RESTRICTED
 from webgather.records.capture import Capture
+from webgather.records.card import Card
 from webgather.records.profile import Profile
 from webgather.store.clauses import Boolean, Clause, Term
 from webgather.store.interface import Matches, Store
@@ -40,6 +41,9 @@ class View:
         # Checked again here, since the index may be a second behind a page that has become restricted.
         return {url: found for url, found in self._store.profiles(urls).items() if self._may_see(found)}
 
+    def cards(self, urls: Sequence[str]) -> dict[str, Card]:
+        return {url: found for url, found in self._store.cards(urls).items() if self._may_see(found)}
+
     def profile(self, url: str) -> Profile | None:
         return self.profiles([url]).get(url)
 
@@ -47,8 +51,8 @@ class View:
         """The cached copy of a searchable page."""
         return self._store.capture(url) if self.profile(url) else None
 
-    def _may_see(self, profile: Profile) -> bool:
-        return self._insider or not profile.restricted
+    def _may_see(self, page: Profile | Card) -> bool:
+        return self._insider or not page.restricted
 
     def _narrowed(self, clause: Clause) -> Clause:
         return clause if self._insider else Boolean(must=(clause,), must_not=(RESTRICTED_PAGES,))

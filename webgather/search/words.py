@@ -89,10 +89,10 @@ def _grouped(words: Sequence[Word], synonyms: Synonyms) -> Iterator[Concept]:
     """Neighbours that have a synonym together are one concept, the longest first."""
     start = 0
     while start < len(words):
-        for end in range(min(len(words), start + MAX_SYNONYM_WORDS), start, -1):
+        first, longest = words[start], min(len(words), start + MAX_SYNONYM_WORDS)
+        for end in range(longest if synonyms.may_begin_with(first.units) else start + 1, start, -1):
             if alternatives := synonyms.of([unit for word in words[start:end] for unit in word.units]):
                 break
-        first = words[start]
         if end == start + 1 and first.is_han and len(first.typed) > 1 and not first.is_noise:
             regional = sorted(other_regions(first.typed))
             alternatives += [*_scripts(first), *(tuple(units(form)) for form in regional if len(form) > 1)]

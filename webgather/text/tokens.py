@@ -118,6 +118,8 @@ def bigrams(run: str) -> Iterable[str]:
 
 def phrase(units: Sequence[str]) -> tuple[str, ...]:
     """The tokens that a sequence has wherever these units occur, even as the ends of longer runs."""
+    if len(units) == 1:  # as nearly every word of a query is
+        return tuple(bigrams(units[0]) if is_han(units[0]) and len(units[0]) > 1 else units)
     tokens = split(" ".join(units)).sequence().split()
     starts_inside, ends_inside = (is_han(unit) and len(unit) > 1 for unit in (units[0], units[-1]))
     return tuple(tokens[starts_inside : len(tokens) - ends_inside])

@@ -29,19 +29,19 @@ SCHEMA = _schema()
 
 
 def query_of(clause: Clause) -> Query:
-    match clause:
-        case Term(field, token) if field in TOKEN_FIELDS:
-            return Query.term_query(SCHEMA, field, token, "freq")
+    match clause:  # the first three are nearly all, and patterns that bind nothing match sooner
+        case Term() if clause.field in TOKEN_FIELDS:
+            return Query.term_query(SCHEMA, clause.field, clause.token, "freq")
+        case Boost():
+            return Query.boost_query(query_of(clause.clause), clause.weight)
+        case Boolean():
+            return _boolean(clause)
         case Term(field, value):
             return _unscored(Query.term_query(SCHEMA, field, value, "basic"))
         case Phrase(field, (token,)):  # Tantivy panics at a phrase of one token
             return query_of(Term(field, token))
         case Phrase(field, tokens, slop):
             return Query.phrase_query(SCHEMA, field, list(tokens), slop)
-        case Boost(inner, weight):
-            return Query.boost_query(query_of(inner), weight)
-        case Boolean():
-            return _boolean(clause)
         case AnyOf(field, values):
             return _unscored(Query.term_set_query(SCHEMA, field, values))
         case Prefix(field, start):
