@@ -76,8 +76,8 @@ def create_app(settings: Settings) -> Flask:
 
 def _add_headers(response: Response) -> Response:
     headers = response.headers
-    for name, value in SAFE_HEADERS.items():
-        headers.setdefault(name, value)
+    present = set(headers.keys(lower=True))
+    headers.extend([(name, value) for name, value in SAFE_HEADERS.items() if name.lower() not in present])
     origins = current_backend().settings.serve.api_origins
     if origins and request.path.startswith("/api/"):
         response.vary.add("Origin")

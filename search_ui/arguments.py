@@ -60,8 +60,9 @@ def search_request(sort: Order = "relevance", limit: int = DEFAULT_LIMIT) -> Req
     """What the current visitor is asking. An empty parameter is the same as none."""
     args = flask.request.args
     fields: dict[str, Any] = {"sort": sort, "limit": asked_limit(limit), "page": asked_page()}
-    fields |= {field: args[name] for name, field in _TEXTS.items() if args.get(name)}
-    if collapse := args.get("collapse"):
+    given = args.to_dict()  # where asking for what is absent raises no exception, which is slow
+    fields |= {field: given[name] for name, field in _TEXTS.items() if given.get(name)}
+    if collapse := given.get("collapse"):
         if collapse.lower() not in _TRUTHS:
             raise BadQuery("collapse must be true or false.")
         fields["collapse"] = _TRUTHS[collapse.lower()]
@@ -78,7 +79,9 @@ def asked_page() -> int:
 
 
 def whole_number(name: str, default: int, most: int) -> int:
-    text = flask.request.args.get(name) or str(default)
+    args = flask.request.args
+    if name not in args or not (text := args[name]):
+        return default
     if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= most):
         raise BadQuery(f"{name} must be a whole number from 1 to {most:,}.")
     return int(text)

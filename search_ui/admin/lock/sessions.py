@@ -12,8 +12,8 @@ from datetime import timedelta
 from hashlib import sha256
 from pathlib import Path
 
-from flask import Flask, current_app, request, session
-from flask.sessions import SecureCookieSessionInterface
+from flask import Flask, Request, current_app, request, session
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 
 from search_ui.admin.lock.passwords import Role, credential
 from search_ui.admin.private import private_path
@@ -26,6 +26,11 @@ LIFETIMES = {"administrator": timedelta(hours=12), "reader": timedelta(days=30)}
 
 class _Cookies(SecureCookieSessionInterface):
     """Fitted to each request, since one site may be reached both directly and through a proxy."""
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        # Flask prepares to check a signature even where there is none, as for nearly every search.
+        has_cookie = self.get_cookie_name(app) in request.environ.get("HTTP_COOKIE", "")
+        return super().open_session(app, request) if has_cookie else self.session_class()
 
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
