@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from tests.support.pages import NOON, page
 from webgather.profiles.fingerprint import fingerprint
+from webgather.search import scoring
 
 FILLER = "Some other matters are set out at length here. " * 4
 NOTICE = "seminar on glaciers in hall three"
@@ -93,3 +94,11 @@ def test_pins_come_first_in_their_order_and_obey_filters(engine):
 
 def test_sentences_come_before_a_list_of_tags(engine):
     assert engine.ranked("板蓝根") == ["explained", "tags"]
+
+
+def test_characters_too_common_to_score_cost_no_partial_match(engine, monkeypatch):
+    question = "板蓝根的服用禁忌"
+    before = engine.ranked(question)
+    monkeypatch.setattr(scoring, "COMMON_PAGES", 0)
+    monkeypatch.setattr(scoring, "COMMON_SHARE", 0)
+    assert engine.ranked(question) == before == ["explained", "tags"]

@@ -11,6 +11,7 @@ def pages():
         page("markup", '<script>alert("comet")</script> & <mark>', title="<b>Comet</b>"),
         page("titled", "Body text.", title="Eclipse", summary="What happens and when."),
         page("menu", "Body text.", body="Nebula | About\nBody text."),
+        *(page(f"ragged{n}", f"Aurora\f{n}", title=f"Lights\n\v{n}") for n in range(3)),
         page("unbroken", "甲" * 500 + "流星" + "乙" * 500),
     ]
 
@@ -33,6 +34,11 @@ def test_a_pages_markup_stays_text(engine):
         == "&lt;script&gt;alert(&quot;<mark>comet</mark>&quot;)&lt;/script&gt; &amp; &lt;mark&gt;"
     )
     assert result.marked_title == "&lt;b&gt;<mark>Comet</mark>&lt;/b&gt;"
+
+
+def test_odd_white_space_neither_makes_a_tag_nor_moves_a_line_to_another_result(engine):
+    shown = {each.id: (each.marked_title, each.snippet) for each in engine.answer("aurora").results}
+    assert shown == {f"ragged{n}": (f"Lights {n}", f"<mark>Aurora</mark> {n}") for n in range(3)}
 
 
 def test_a_match_in_the_title_shows_the_summary_and_one_in_a_menu_shows_the_menu(engine):

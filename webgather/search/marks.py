@@ -1,6 +1,6 @@
 """Where a query's terms are in a text. Folding keeps offsets, so the marks fit the page's own script."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 
 from webgather.search.passages import occurrences, root_of
@@ -38,15 +38,16 @@ class Marker:
                 joined.append((start, end))
         return joined
 
-    def html(self, texts: Iterable[str]) -> list[str]:
+    def html(self, texts: Sequence[str]) -> list[str]:
         """Each on one line, escaped, and with <mark> around each term. Many at once are quicker."""
         lines = "\n".join([" ".join(text.split()) for text in texts])
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for start, end in self.spans(lines):
             pieces += (lines[done:start], _OPEN, lines[start:end], _CLOSE)
             done = end
         escaped = escape("".join(pieces) + lines[done:])
-        return escaped.replace(_OPEN, "<mark>").replace(_CLOSE, "</mark>").split("\n")
+        return escaped.replace(_OPEN, "<mark>").replace(_CLOSE, "</mark>").split("\n") if texts else []
 
     def _found(self, folded: str) -> Iterator[Span]:
         for substring in filter(folded.__contains__, self._substrings):

@@ -18,7 +18,8 @@ SNIPPET_CHARACTERS = 220
 
 def results_of(cards: Sequence[Card], marker: Marker, scanner: Scanner) -> list[Result]:
     titles = [card.title or unquote(card.url) for card in cards]
-    marked = marker.html([*titles, *(_snippet(card, scanner) or card.title for card in cards)])
+    marked_titles = marker.html(titles)
+    snippets = marker.html([_snippet(card, scanner) or card.title for card in cards])
     return [
         Result(
             url=card.url,
@@ -37,9 +38,7 @@ def results_of(cards: Sequence[Card], marker: Marker, scanner: Scanner) -> list[
             updated_at=card.updated_at,
             restricted=card.restricted,
         )
-        for card, title, marked_title, snippet in zip(
-            cards, titles, marked, marked[len(cards) :], strict=False
-        )
+        for card, title, marked_title, snippet in zip(cards, titles, marked_titles, snippets, strict=True)
     ]
 
 

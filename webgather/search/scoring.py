@@ -60,10 +60,8 @@ def _boosts(plan: Plan, rarity: Rarity, *, partial: bool) -> dict[Clause, Boost]
     evidence = list(_evidence(plan))
     if partial:
         most = max(COMMON_PAGES, COMMON_SHARE * rarity.all_pages)
-        characters = sorted(han_characters(" ".join(plan.units)))
-        evidence += (
-            (Term(WORDS, each), LOOSE_CHARACTER) for each in characters if rarity.pages(each) <= most
-        )
+        loose = (each for each in sorted(han_characters(" ".join(plan.units))) if rarity.pages(each) <= most)
+        evidence += ((Term(WORDS, character), LOOSE_CHARACTER) for character in loose)
     weights: dict[Clause, float] = defaultdict(float)
     for clause, weight in evidence:
         weights[clause] = max(weights[clause], weight)
