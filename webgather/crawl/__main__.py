@@ -43,6 +43,8 @@ def main() -> None:
     project = ScrapySettings()
     project.setmodule(scrapy_settings)
     project.setdict({"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(message)s", "EVENT_LOOP_LAG_THRESHOLD": 0})
+    for statistics in ("corestats.CoreStats", "logstats.LogStats", "logcount.LogCount"):  # nobody sees them
+        project["EXTENSIONS_BASE"][f"scrapy.extensions.{statistics}"] = None
     try:
         finished = run_worker(load_settings(), project, msgspec.json.decode(line, type=Orders), describer)
     except UserError as error:

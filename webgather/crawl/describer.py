@@ -4,122 +4,116 @@ import asyncio
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
+import socket
 import sys
 import traceback
 from collections import deque
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from importlib import import_module
+from typing import TypeVar
 
-from webgather.crawl.examining import Delivery, Findings, examine
 from webgather.errors import Unreadable, UserError
 from webgather.ingest.parallel import serve_parent
 from webgather.profiles.knowledge import Knowledge
+from webgather.text.lexicon import idf
 
-BATCH_PAGES = 12
-BATCH_BYTES = 2**20
-BATCHES_AHEAD = 3  # so that it has work while the worker is busy with something else
-BACKLOG_PAGES = 48
+BACKLOG_JOBS = 48
 BACKLOG_BYTES = 8 * 2**20
+BUFFER_BYTES = 2**20  # so that neither process waits while the other is busy for a moment
+LENGTH_BYTES = 8
 
-Answer = Findings | Exception
-
-_knowledge = Knowledge.from_files({})  # of the second process
+Result = TypeVar("Result")
 
 
 class Describer:
     """Make it before any thread, file or connection: it is forked, so as to share the dictionary's memory."""
 
     def __init__(self) -> None:
-        _knowledge.segmenter.cut("")
+        import_module("webgather.crawl.examining")
+        Knowledge.from_files({}).segmenter.cut("")
         gc.freeze()
-        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("fork"), _start)
-        self._pool.submit(_prepare)
-        self._waiting: deque[tuple[Delivery, asyncio.Future[Findings]]] = deque()
-        self._batches = self._pages = self._bytes = 0  # that have no answer yet
+        self._socket, other = socket.socketpair()
+        with other:
+            for end in (self._socket, other):
+                end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, BUFFER_BYTES)
+            self._process = multiprocessing.get_context("fork").Process(target=_serve, args=(other,))
+            self._process.start()
+        self._unsent_files: dict[str, str] | None = None
+        self._asked: deque[tuple[asyncio.Future[bytes], int]] = deque()  # each answer, and its job's size
+        self._bytes = 0
 
     @property
     def is_behind(self) -> bool:
         """Pages fetched now would only wait, and better links may come meanwhile."""
-        return self._pages >= BACKLOG_PAGES or self._bytes >= BACKLOG_BYTES
+        return len(self._asked) >= BACKLOG_JOBS or self._bytes >= BACKLOG_BYTES
 
     def learn(self, knowledge_files: dict[str, str]) -> None:
-        self._pool.submit(_learn, knowledge_files)
+        self._unsent_files = knowledge_files
 
-    async def examine(self, delivery: Delivery) -> Findings:
-        """Raises what `examine` does."""
-        loop = asyncio.get_running_loop()
-        findings: asyncio.Future[Findings] = loop.create_future()
-        self._waiting.append((delivery, findings))
-        self._pages, self._bytes = self._pages + 1, self._bytes + len(delivery.capture.body)
-        if len(self._waiting) == 1:
-            loop.call_soon(self._send)  # with those that arrive in the same turn
-        try:
-            return await findings
-        finally:
-            self._pages, self._bytes = self._pages - 1, self._bytes - len(delivery.capture.body)
+    async def connect(self) -> None:
+        """To the event loop that is running."""
+        answers, self._jobs = await asyncio.open_connection(sock=self._socket.dup(), limit=BUFFER_BYTES)
+        self._listening = asyncio.ensure_future(self._listen(answers))
+
+    def disconnect(self) -> None:
+        self._listening.cancel()
+        self._jobs.close()
+
+    async def run(self, job: Callable[[Knowledge], Result]) -> Result:
+        """Return or raise what the job does there. It is a module-level function, or a partial of one."""
+        message, answered = _framed((job, self._unsent_files)), asyncio.get_running_loop().create_future()
+        self._jobs.write(message)
+        self._asked.append((answered, len(message)))
+        self._unsent_files, self._bytes = None, self._bytes + len(message)
+        answer: Result | Exception = pickle.loads(await answered)
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
 
     def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
+        self._socket.close()
+        self._process.kill()
+        self._process.join()
 
-    def _send(self) -> None:
-        while self._waiting and self._batches < BATCHES_AHEAD:
-            deliveries, futures, size_bytes = [], [], 0
-            while self._waiting and len(deliveries) < BATCH_PAGES and size_bytes < BATCH_BYTES:
-                delivery, findings = self._waiting.popleft()
-                deliveries.append(delivery)
-                futures.append(findings)
-                size_bytes += len(delivery.capture.body)
-            self._batches += 1
-            asyncio.ensure_future(self._ask(deliveries)).add_done_callback(partial(self._hand_out, futures))
-
-    async def _ask(self, deliveries: list[Delivery]) -> list[Answer]:
-        try:
-            return await asyncio.wrap_future(self._pool.submit(_examine_all, deliveries))
-        except BrokenExecutor:
-            # The two die together, so that the frontier counts it against the page that may be the cause.
-            print("The process that describes pages has died, and its worker ends too.", file=sys.stderr)
-            os._exit(1)
-        except Exception as error:  # such as a hook's result that cannot be sent
-            return [error] * len(deliveries)
-
-    def _hand_out(self, futures: list[asyncio.Future[Findings]], asked: asyncio.Future[list[Answer]]) -> None:
-        self._batches -= 1
-        for findings, answer in zip(futures, () if asked.cancelled() else asked.result(), strict=False):
-            with suppress(asyncio.InvalidStateError):  # nobody waits any longer
-                if isinstance(answer, Exception):
-                    findings.set_exception(answer)
-                else:
-                    findings.set_result(answer)
-        self._send()
+    async def _listen(self, answers: asyncio.StreamReader) -> None:
+        with suppress(EOFError, ConnectionError):
+            while True:
+                answer = await answers.readexactly(int.from_bytes(await answers.readexactly(LENGTH_BYTES)))
+                answered, size_bytes = self._asked.popleft()
+                self._bytes -= size_bytes
+                if not answered.cancelled():
+                    answered.set_result(answer)
+        # The two die together, so that the frontier counts it against the page that may be the cause.
+        print("The process that describes pages has died, and its worker ends too.", file=sys.stderr)
+        os._exit(1)
 
 
-def _start() -> None:
+def _serve(connection: socket.socket) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # the worker still needs it while it stops
     serve_parent()
     gc.set_threshold(20_000)
+    idf("天网")  # loads the table while the worker imports Scrapy
+    knowledge = Knowledge.from_files({})
+    with suppress(ConnectionError), connection.makefile("rb") as jobs:
+        while length := jobs.read(LENGTH_BYTES):
+            job, files = pickle.loads(jobs.read(int.from_bytes(length)))
+            if files is not None:
+                knowledge = knowledge.revised(files)
+            connection.sendall(_answer(job, knowledge))
 
 
-def _prepare() -> None:
-    """While the worker imports Scrapy."""
-    from webgather.text.lexicon import idf
-
-    idf("天网")
-
-
-def _learn(knowledge_files: dict[str, str]) -> None:
-    global _knowledge
-    _knowledge = _knowledge.revised(knowledge_files)
+def _answer(job: Callable[[Knowledge], object], knowledge: Knowledge) -> bytes:
+    try:
+        return _framed(job(knowledge))
+    except (Unreadable, UserError) as error:
+        return _framed(error)
+    except Exception:
+        return _framed(RuntimeError(traceback.format_exc()))
 
 
-def _examine_all(deliveries: list[Delivery]) -> list[Answer]:
-    answers: list[Answer] = []
-    for delivery in deliveries:
-        try:
-            answers.append(examine(delivery, _knowledge))
-        except (Unreadable, UserError) as error:
-            answers.append(error)
-        except Exception:
-            answers.append(RuntimeError(traceback.format_exc()))
-    return answers
+def _framed(message: object) -> bytes:
+    packed = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return len(packed).to_bytes(LENGTH_BYTES) + packed

@@ -52,7 +52,7 @@ def run_worker(
             raise worker.error
         if process.bootstrap_failed:
             raise UserError("Scrapy could not start. Check the [scrapy] table of the settings.")
-        if finished := crawler.stats.get_value("finish_reason") == "finished":
+        if finished := isinstance(spider := crawler.spider, WebSpider) and spider.has_finished:
             upkeep.finish(everything=orders.upkeep)
         return bool(finished)
 

@@ -12,18 +12,23 @@ from scrapy import signals
 
 from webgather.crawl import verdicts
 from webgather.crawl.errand import Errand
-from webgather.crawl.examining import Delivery, examine
+from webgather.crawl.examining import Delivery, Findings, examine
 from webgather.crawl.middlewares.addresses import pass_on_trust
 from webgather.crawl.middlewares.missing_pages import missing_page_of
 from webgather.crawl.recall import link_text
 from webgather.crawl.reply import capture_of, robots_tags, text_header
+from webgather.crawl.stand_ins import homes_above, is_home_page, is_replaced
 from webgather.crawl.verdicts import Verdict
 from webgather.crawl.worker import Component
+from webgather.documents import refusals
 from webgather.documents.wanted import is_attachment
 from webgather.errors import Unreadable, UserError
+from webgather.frontier.idle_parameters import IDLE_PARAMETERS, Witness, idle_in, plain_links
 from webgather.frontier.records import Failed, Located, Redirected, Returned, Skipped
 from webgather.ingest.pipeline import entry_of
+from webgather.records.document import Document
 from webgather.records.page import Page
+from webgather.records.profile import Profile
 
 ATTACHMENTS_AT_ONCE = 2
 
@@ -67,10 +72,12 @@ class Screen(Stage):
 
 
 class Describe(Stage):
-    def open_spider(self) -> None:
+    async def open_spider(self) -> None:
+        await self.worker.describer.connect()
         # An attachment is read by a child of its own, and a slow one must keep no other page waiting.
         threads = ThreadPoolExecutor(ATTACHMENTS_AT_ONCE, "attachment")
         self._in_thread = partial(asyncio.get_running_loop().run_in_executor, threads)
+        self._witness = Witness()
 
     async def advance(self, errand: Errand) -> Verdict:
         worker, lease, delivery = self.worker, errand.lease, await self._delivery(errand)
@@ -78,8 +85,8 @@ class Describe(Stage):
         if is_attachment(capture.body):
             findings = await self._in_thread(partial(examine, delivery, worker.knowledge))
         else:
-            findings = await worker.describer.examine(delivery)
-        document = findings.document
+            findings = await worker.describer.run(partial(examine, delivery))
+        document = await self._in_context(errand, findings, delivery.good_copy)
         await pass_on_trust(worker, errand, (link.url for link in document.links if link.kind == "redirect"))
         for note in document.notes:
             await worker.outages.outlast(partial(worker.frontier.remark, f"{lease.url}: {note}"))
@@ -87,6 +94,22 @@ class Describe(Stage):
             return verdict
         page = Page(capture, delivery.visit, document.links, entry_of(findings.profile, worker.knowledge))
         return verdicts.of_page(lease, page, document.refusal)
+
+    def close_spider(self) -> None:
+        self.worker.describer.disconnect()
+
+    async def _in_context(self, errand: Errand, findings: Findings, good_copy: Profile | None) -> Document:
+        """The document, in the light of other pages of its host."""
+        worker, lease, document, profile = self.worker, errand.lease, findings.document, findings.profile
+        if profile and good_copy and is_replaced(good_copy, profile):
+            homes = await worker.outages.outlast(partial(worker.store.profiles, homes_above(lease.url)))
+            if any(is_home_page(profile, home, good_copy) for home in homes.values()):
+                document = replace(document, refusal=refusals.NOT_FOUND)
+        idle = {*idle_in(errand.notes)}
+        if profile and (proven := self._witness.proven_by(lease, profile, document.links) - idle):
+            idle |= proven
+            await worker.note(errand, IDLE_PARAMETERS, " ".join(sorted(idle)))
+        return replace(document, links=plain_links(lease, document.links, idle)) if idle else document
 
     async def _delivery(self, errand: Errand) -> Delivery:
         lease, reply, previous, now = errand.lease, errand.reply, errand.previous, datetime.now(UTC)

@@ -33,6 +33,7 @@ class WebSpider(RedisSpider):
         self.server = worker.keyspace.redis
         self.writer = Writer(worker.store, worker.outages)
         self.side_requests: WeakSet[asyncio.Future[Any]] = WeakSet()  # those that Scrapy does not know of
+        self.has_finished = False  # nothing was left
         self._stopping: asyncio.Future[None] | None = None
 
     async def start(self) -> AsyncIterator[Any]:
@@ -65,6 +66,9 @@ class WebSpider(RedisSpider):
             return [Verdict(Returned(lease))]
         self.logger.error("Could not fetch %s\n%s", lease.url, failure.getTraceback())
         return [Verdict(Failed(lease, "internal error"))]
+
+    def closed(self, reason: str) -> None:
+        self.has_finished = reason == "finished"
 
     def stop(self) -> None:
         """Drop the downloads under way, whose leases go back, and write what has been read."""

@@ -1,16 +1,21 @@
 """The passes that follow a crawl: anchors, templates, and purging. They run where the knowledge is loaded."""
 
+import asyncio
 import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from time import monotonic
 
 from webgather.crawl.worker import Worker
 from webgather.errors import DiskFull, Unavailable
 from webgather.ingest.anchors import update_anchors
 from webgather.ingest.templates.upkeep import TemplateUpkeep
+from webgather.profiles.knowledge import Knowledge
+from webgather.settings.model import Settings
+from webgather.store.opening import open_store
 
 KEEP_WITHDRAWN = timedelta(days=90)
 STEP_SECONDS = 2
@@ -22,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 class Upkeep:
     def __init__(self, worker: Worker) -> None:
-        self._store = worker.store
+        self._worker, self._store = worker, worker.store
         self._templates = TemplateUpkeep(worker.settings, worker.store)
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="upkeep", daemon=True)
@@ -40,10 +45,21 @@ class Upkeep:
         if everything:
             self._thread.join()
             with _sparing_the_crawl():
-                self._templates.finish()
+                asyncio.run(self._finish_on_two_cores())
             self._purge()
         update_anchors(self._store)
         self._store.flush()
+
+    async def _finish_on_two_cores(self) -> None:
+        describer = self._worker.describer
+        await describer.connect()
+        anchors = asyncio.ensure_future(describer.run(partial(_update_anchors, self._worker.settings)))
+        try:
+            await asyncio.to_thread(self._templates.finish)
+        finally:
+            await asyncio.wait([anchors])
+            describer.disconnect()
+        anchors.result()
 
     def _run(self) -> None:
         anchors_at = purge_at = monotonic() + ANCHORS_SECONDS
@@ -66,6 +82,11 @@ class Upkeep:
 
     def _purge(self) -> None:
         self._store.purge(datetime.now(UTC) - KEEP_WITHDRAWN)
+
+
+def _update_anchors(settings: Settings, knowledge: Knowledge) -> None:
+    with open_store(settings, lambda: knowledge) as store:
+        update_anchors(store)
 
 
 @contextmanager

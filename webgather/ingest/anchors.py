@@ -25,8 +25,10 @@ def update_anchors(store: Store) -> int:
     updated = 0
     for urls in store.relinked():
         for batch in batched(urls, 250):
-            profiles = store.profiles(batch)
-            cited = store.citations(list(profiles))
+            known = store.inlinks(batch)
+            cited = store.citations(list(known))
+            # A page that nothing links to, or ever did, need not be loaded.
+            profiles = store.profiles([url for url in known if cited[url] or known[url].count])
             changes = [change for url in profiles if (change := inlinks_of(profiles[url], cited[url]))]
             store.annotate(changes)
             updated += len(changes)

@@ -81,6 +81,13 @@ class BaseStore(Store):
     def profiles(self, urls: Sequence[str]) -> dict[str, Profile]:
         return {page.url: page.profile for page in _live(self._load(urls, "profile")) if page.profile}
 
+    def inlinks(self, urls: Sequence[str]) -> dict[str, Inlinks]:
+        return {
+            page.url: Inlinks(page.url, page.standing.inlinks, page.standing.anchors)
+            for page in self._load(urls)
+            if page.standing.searchable
+        }
+
     def visits(self, urls: Sequence[str]) -> dict[str, Visit]:
         return {page.url: page.standing.visit for page in _live(self._load(urls))}
 

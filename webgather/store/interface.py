@@ -128,6 +128,9 @@ class Store(Protocol):
     def cards(self, urls: Sequence[str]) -> dict[str, Card]:
         """The same pages, with only what a search needs of them."""
 
+    def inlinks(self, urls: Sequence[str]) -> dict[str, Inlinks]:
+        """What those that are searchable now say of the links to them."""
+
     def visits(self, urls: Sequence[str]) -> dict[str, Visit]: ...
 
     def capture(self, url: str) -> Capture | None: ...

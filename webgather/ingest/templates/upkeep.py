@@ -81,7 +81,6 @@ class TemplateUpkeep:
                 self._sample(host, count)
         for host in loose:
             deque(self._mend(host, wholly=is_small), maxlen=0)
-        self._store.flush()
 
     def _spend(self) -> bool:
         changed = False
@@ -131,7 +130,7 @@ class TemplateUpkeep:
     def _current_knowledge(self) -> Knowledge:
         """A person may have labelled a template since the last batch, and that must not be undone."""
         if (files := knowledge_files(self._settings)) != self._files:
-            self._files, self._knowledge = files, Knowledge.from_files(files)
+            self._files, self._knowledge = files, self._knowledge.revised(files)
         return self._knowledge
 
 

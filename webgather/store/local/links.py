@@ -1,8 +1,9 @@
 """Links by their target. An edge is one token: the target's hash, a flag, and the anchor in hexadecimal."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from sqlite3 import Connection
 
+from msgspec import json
 from xxhash import xxh3_64_hexdigest
 
 from webgather.store.interface import Citation
@@ -29,13 +30,17 @@ def linking_pages(db: Connection, url: str, limit: int, url_prefix: str) -> list
     return [page_id for (page_id,) in found]
 
 
-def citations(db: Connection, url: str) -> list[Citation]:
-    key = _key(url)
-    found = db.execute("SELECT term, doc FROM edge_counts WHERE term >= ? AND term <= ?", (key, key + "z"))
-    return [
-        Citation(bytes.fromhex(token[len(key) + 1 :]).decode(), token[len(key)] == _RESTRICTED, pages)
-        for token, pages in found
-    ]
+def citations(db: Connection, urls: Sequence[str]) -> dict[str, list[Citation]]:
+    """In one statement and one row, since opening the vocabulary costs more than a search of it."""
+    (found,) = db.execute(
+        "SELECT json_group_array(json_array(targets.key, substr(term, length(value) + 1), doc))"
+        " FROM json_each(?) AS targets CROSS JOIN edge_counts WHERE term >= value AND term <= value || 'z'",
+        (json.encode(list(map(_key, urls))).decode(),),
+    ).fetchone()
+    cited: list[list[Citation]] = [[] for _ in urls]
+    for place, token, pages in json.decode(found):
+        cited[place].append(Citation(bytes.fromhex(token[1:]).decode(), token[0] == _RESTRICTED, pages))
+    return dict(zip(urls, cited, strict=True))
 
 
 def _text(edges: Set[Edge]) -> str:

@@ -130,7 +130,7 @@ class LocalStore(BaseStore):
 
     def citations(self, urls: Sequence[str]) -> dict[str, list[Citation]]:
         with self._database.reading() as db:
-            return {url: links.citations(db, url) for url in urls}
+            return links.citations(db, urls)
 
     def relinked(self) -> Iterator[list[str]]:
         with self._database.reading() as db:
