@@ -48,6 +48,7 @@ def crawl(shared_crawls):
         "/damaged": Reply(b"%PDF-1.4\n1 0 obj", content_type="application/pdf"),
         "/amended": page("/amended", text="Sorry, this page is now about something else again."),
         "/soft": SOFT_404,
+        "/homesick": page("Home", text="Welcome to our university.</p><p>Today: rain."),
         "/moved": redirect("/elsewhere", 301),
         "/returns": Reply("", 404),
     }
@@ -58,7 +59,7 @@ def crawl(shared_crawls):
         "/deaf": deaf("Deaf", '"1"'),
         "/deaf-changed": deaf("Deaf at first", '"1"'),
     }
-    pages["/"] = page("Home", *pages)
+    pages["/"] = page("Home", *pages, text="Welcome to our university.</p><p>Today: sun.")
     pages |= {
         "/new": page("New"),
         "/elsewhere": page("Elsewhere"),
@@ -97,7 +98,7 @@ def test_a_page_that_is_gone_leaves_search(crawl, path):
     "path",
     [
         *("/503", "/login", "/firewall", "/to-login", "/script", "/empty", "/soft", "/blank"),
-        *("/unlisted-login", "/unlisted-firewall", "/maintenance", "/crash", "/damaged"),
+        *("/unlisted-login", "/unlisted-firewall", "/maintenance", "/crash", "/damaged", "/homesick"),
     ],
 )
 def test_trouble_never_replaces_a_good_copy(crawl, path):

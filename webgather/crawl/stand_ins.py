@@ -12,6 +12,11 @@ from webgather.records.document import Document
 from webgather.records.profile import Profile
 
 MAX_APOLOGY_CHARACTERS = 3000
+MAX_HOME_DEPTH = 2  # of folders, since a department's site is often a folder of the university's
+HOME_NAMES = (
+    "", "index.html", "index.htm", "index.shtml", "index.php", "index.jsp", "index.aspx", "default.aspx",
+    "main.htm",
+)  # fmt: skip
 
 _REGRET = re.compile(
     r"\b404\b|not found|sorry|oops|不存在|[未没沒]有?找到|找不到|抱歉|[对對]不起|出[错錯]", re.I
@@ -41,6 +46,34 @@ def stands_in_for(stored: Profile, document: Document) -> bool:
         return True
     retitled = document.title != stored.title or not document.full_title
     return retitled and not _TROUBLE.search(f"{stored.title} {stored.text[:1000]}")
+
+
+def is_replaced(stored: Profile, new: Profile) -> bool:
+    return _share_within(stored.text, new.body) < 0.5
+
+
+def homes_above(url: str) -> list[str]:
+    """The addresses that a home page of this one's site may have."""
+    steps = url.partition("?")[0].split("/")[:-1]
+    folders = ["/".join(steps[:end]) for end in range(3, min(len(steps), 3 + MAX_HOME_DEPTH) + 1)]
+    homes = [f"{folder}/{name}" for folder in folders for name in HOME_NAMES]
+    # Another name for the same folder's page is no other page.
+    return [home for home in homes if url not in homes or home.rpartition("/")[0] != url.rpartition("/")[0]]
+
+
+def is_home_page(new: Profile, home: Profile, stored: Profile) -> bool:
+    """Whether a page has become what it was not: its site's home page, whose news may have moved on."""
+
+    def resembles(page: Profile) -> bool:
+        return page.title == home.title and _share_within(page.text, home.body) >= 0.5
+
+    return resembles(new) and not resembles(stored)
+
+
+def _share_within(text: str, other: str) -> float:
+    """How much of a text is in lines that the other has too."""
+    lines, others = text.splitlines(), set(other.splitlines())
+    return sum(len(line) for line in lines if line in others) / (sum(map(len, lines)) or 1)
 
 
 def likeness(document: Document) -> str:

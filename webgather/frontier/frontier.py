@@ -14,10 +14,11 @@ from webgather.errors import DiskFull, Unavailable, UserError
 from webgather.frontier import publishing, robots
 from webgather.frontier.chores import Pulse, repeat, take_start_urls
 from webgather.frontier.control import remark
+from webgather.frontier.idle_parameters import plain_address
 from webgather.frontier.keyspace import BATCH_SIZE, Keyspace, short_id
 from webgather.frontier.links import LinkMemory
 from webgather.frontier.rebuilding import ensure_built
-from webgather.frontier.records import Download, Fetched, Grant, Lease, Outcome, Run
+from webgather.frontier.records import Download, Fetched, Grant, Lease, Outcome, Redirected, Run
 from webgather.frontier.rules import EXCLUDED, Rules
 from webgather.frontier.settlements import (
     Settlement,
@@ -97,9 +98,7 @@ class Frontier:
             reply = self._call("lease", lambda: {**self._lease_request(limit, ended), "busy": busy})
             offered = msgspec.convert(reply["leases"], list[Lease])
             try:
-                refusals = {
-                    lease.ticket: refusal_of(lease, why) for lease in offered if (why := self._refusal(lease))
-                }
+                refusals = {lease.ticket: refusal for lease in offered if (refusal := self._refusal(lease))}
                 self._tickets.update(lease.ticket for lease in offered)
                 if refusals:
                     self._call("settle", lambda: {"outcomes": list(refusals.values())})
@@ -159,13 +158,15 @@ class Frontier:
                 self._keyspace.run("offer", pages=[page], weight=settlement["guide_words"])
         return settlement
 
-    def _refusal(self, lease: Lease) -> str:
-        """The rules may have changed since the URL was queued."""
+    def _refusal(self, lease: Lease) -> Settlement | None:
+        """The rules, and what is known of its host, may have changed since the URL was queued."""
         if is_errand(lease):
-            return ""
-        return self.rules.judge(lease.url)[1] or (
-            "" if self._robots.allow(lease.url, lease.robots) else robots.REFUSAL
-        )
+            return None
+        if reason := self.rules.judge(lease.url)[1]:
+            return refusal_of(lease, reason)
+        if url := plain_address(lease):
+            return {**self._settlement(Redirected(lease, url)), "unused": True, "ttl": 0}
+        return None if self._robots.allow(lease.url, lease.robots) else refusal_of(lease, robots.REFUSAL)
 
     def _lease_request(self, limit: int, ended: Sequence[Download]) -> dict[str, Any]:
         downloads = [
