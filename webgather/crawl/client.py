@@ -5,15 +5,17 @@ import socket
 import ssl
 from collections.abc import Callable, Mapping
 from time import monotonic
-from typing import Self
+from typing import Any, Self
 
 import aiohttp
+from msgspec.structs import replace
 from multidict import MultiMapping
 from yarl import URL
 
 from webgather.crawl import failures
 from webgather.crawl.failures import Declined, FetchFailed, Hopeless, Unreachable
 from webgather.crawl.guard import Blocked, Guard, Resolver, is_private
+from webgather.crawl.mending import MendingConnector
 from webgather.crawl.proxies import Proxies
 from webgather.crawl.reply import Reply
 from webgather.crawl.sites import Sites, tls_context
@@ -31,8 +33,10 @@ class _PeerResponse(aiohttp.ClientResponse):
     """aiohttp may give the connection back before its caller can ask where it led."""
 
     peer = ""
+    reader: Any = None  # a MendingProtocol
 
     async def start(self, connection: aiohttp.connector.Connection) -> aiohttp.ClientResponse:
+        self.reader = connection.protocol
         if connection.transport and (name := connection.transport.get_extra_info("peername")):
             self.peer = name[0]
         return await super().start(connection)
@@ -101,12 +105,13 @@ class Client:
         private = private or (not proxy and (not response.peer or is_private(response.peer)))
         restricted = private or bool(approach.credentials)
         wire_bytes = response.content.total_raw_bytes if content else 0
-        return Reply(url, response.status, response.headers, content, restricted, seconds, wire_bytes)
+        reply = Reply(url, response.status, response.headers, content, restricted, seconds, wire_bytes)
+        return replace(reply, unfinished=True) if response.reader.lacked_last_chunk else reply
 
     def _pool(self, guarded: bool) -> aiohttp.ClientSession:
         """Two pools, so that a connection opened on trust never serves a request that has none."""
         if guarded not in self._pools:
-            connector = aiohttp.TCPConnector(
+            connector = MendingConnector(
                 limit=0,
                 resolver=self.resolver,
                 ttl_dns_cache=300,
@@ -119,6 +124,7 @@ class Client:
                 response_class=_PeerResponse,
                 timeout=aiohttp.ClientTimeout(),
                 max_field_size=65536,
+                max_headers=1000,
                 headers={
                     "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
                     "Accept-Language": "zh-CN,zh;q=0.9,en;q=0.8",

@@ -29,6 +29,7 @@ class Reply(Struct, frozen=True):
     response_seconds: float = 0.0  # until the answer began
     wire_bytes: int = 0
     source: Source = "web"
+    unfinished: bool = False  # the server hung up between chunks, without saying that it had done
 
 
 def capture_of(reply: Reply, now: datetime, link_text: str = "") -> Capture:

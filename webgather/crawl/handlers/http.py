@@ -1,22 +1,26 @@
 """HTTP and HTTPS, through the guarded client."""
 
+import re
 from functools import partial
 
 from multidict import MultiMapping
 from scrapy import Request
 
 from webgather.crawl.errand import Errand
+from webgather.crawl.failures import BROKEN_ANSWER, FetchFailed
 from webgather.crawl.handlers.base import Handler
 from webgather.crawl.reply import Reply, file_name, text_header
 from webgather.documents.wanted import wanted
 
 MAX_ROBOTS_BYTES = 512 * 1024  # RFC 9309 §2.5
 
+_DOCUMENT_END = re.compile(rb"</html>|%%EOF", re.I)
+
 
 class HttpHandler(Handler):
     async def fetch(self, request: Request, errand: Errand) -> Reply:
         is_robots = errand.lease.kind == "robots"
-        return await self.worker.client.get(
+        reply = await self.worker.client.get(
             request.url,
             trusted=errand.trusted and errand.is_own(request.url),
             method=request.method,
@@ -25,6 +29,10 @@ class HttpHandler(Handler):
             wanted=None if is_robots else partial(_is_wanted, request.url),
             keep_bytes=MAX_ROBOTS_BYTES if is_robots else None,
         )
+        # Some servers never send a last chunk. Others have crashed, and deserve two more tries.
+        if reply.unfinished and errand.lease.attempts < 2 and not _DOCUMENT_END.search(reply.body[-1024:]):
+            raise FetchFailed(BROKEN_ANSWER)
+        return reply
 
     async def close(self) -> None:
         await self.worker.client.close()
