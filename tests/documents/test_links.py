@@ -44,6 +44,11 @@ TEXT = "<p>" + "学校今天召开了新学期工作会议。" * 20 + "</p>"
             '<script>var countPage = 2//页\nwrite("<a href=\\"index"+"_" + i + "."+"html\\">")</script>',
             ["/news/index_1.html"],
         ),
+        (
+            "<script>Pager({size:3, current:0, prefix:'index',suffix:'htm'});</script>",
+            ["/news/index_1.htm", "/news/index_2.htm"],
+        ),
+        ('<script>n = 2; Pager({"suffix": "html", "prefix": "i", "size": n})</script>', ["/news/i_1.html"]),
         ('<script>createPage(2, 0, "index", "html")</script>', ["/news/index_1.html"]),
         ('<script>var countPage = 2; write("<a href=t1_7_" + i + ".html>")</script>', ["/news/t1_7_1.html"]),
         ('<script>showPdfFrame("/__local/a.pdf", "100%"); name = "b.pdf"</script>', ["/__local/a.pdf"]),
@@ -115,6 +120,7 @@ def test_a_feed_is_marked_as_one():
         '<a onclick="goPage(2)">下一页</a>',
         '<a href="#" onclick="next()">Next »</a>',
         "<script>createPageHTML(total, current, name, suffix)</script>",
+        "<script>new Pager({total: 90, onChange: load})</script>",
     ],
 )
 def test_a_pager_that_cannot_be_followed_is_reported(pager):

@@ -6,7 +6,10 @@ from webgather.documents.scripts import constants_in
 
 MAX_PAGER_PAGES = 5000
 
+_PAGER_WORD = re.compile(r"createPage|countPage|Pager\s{0,9}\(")
 _CALL = re.compile(r"(?<!function )createPage(?:HTML)?\s{0,9}\(([^()]{0,300}+)")
+_OPTIONS_CALL = re.compile(r"(?<![\w$.])Pager\s{0,9}\(\s{0,9}\{([^{}]{0,300}+)")
+_OPTION = re.compile(r"""(\w{1,40}+)['"]?\s{0,9}:([^,]*+)""")
 _INLINE_NAME = re.compile(
     r"""(?<![\w-])([\w-]{1,99}?)(?:"\s?\+\s?")?_\\?"\s?\+[^"]{1,30}"\.(?:"\s?\+\s?")?(s?html?)"""
 )
@@ -14,11 +17,19 @@ _INLINE_NAME = re.compile(
 
 def numbered_pages(scripts: list[str]) -> list[str] | None:
     """None when there is such a pager, but only the running script knows its pages."""
-    pagers = [script for script in scripts if "createPage" in script or "countPage" in script]
+    pagers = [script for script in scripts if "Page" in script and _PAGER_WORD.search(script)]
+    if not pagers:
+        return []
     calls = [call for script in pagers for call in _CALL.findall(script)]
     constants = constants_in("\n".join(pagers))
     for call in calls:
         if (pages := _of_call([_value(argument, constants) for argument in call.split(",")])) is not None:
+            return pages
+    for call in (call for script in pagers for call in _OPTIONS_CALL.findall(script)):
+        calls.append(call)
+        options = {name: _value(text, constants) for name, text in _OPTION.findall(call)}
+        arguments = [options.get(name, "") for name in ("size", "current", "prefix", "suffix")]
+        if arguments[0].isdecimal() and (pages := _of_call(arguments)) is not None:
             return pages
     # TRS also pastes the function's body into the page.
     if constants.get("countPage", "").isdecimal() and (found := _INLINE_NAME.search("\n".join(pagers))):
