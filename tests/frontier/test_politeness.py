@@ -219,3 +219,14 @@ def test_a_busy_worker_leaves_freed_connections_to_an_idle_one(rig):
     assert len(held) == 8 and not second.lease(100, busy=0).leases
     assert not first.lease(100, [Download(lease, 0, 1000) for lease in held], busy=8).leases
     assert len(second.lease(100, busy=0).leases) == 8
+
+
+@pytest.mark.parametrize(("status", "days"), [(403, 1), (404, 14)])
+def test_a_stored_page_that_is_refused_is_asked_for_again_the_next_day(rig, status, days):
+    rig.rules(SEED)
+    worker, web = rig.worker(), {A: [A + "page"], A + "page": []}
+    rig.crawl(web, worker)
+    control.queue_revisits(rig.keyspace, everything=True)
+    rig.crawl({**web, A + "page": lambda lease: Failed(lease, f"HTTP {status}")}, worker)
+    page = explain(rig.keyspace, A + "page")
+    assert round((page.due_at - page.visited_at) / timedelta(days=1)) == days

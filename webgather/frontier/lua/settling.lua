@@ -79,7 +79,9 @@ function pages.failed(url, outcome, host)
     call('ZADD', P .. 'delayed', now + pace.retry * 3 ^ (url.attempts - 1), url.id)
   else
     local soon = url.hub and HOUR or DAY
-    local may_pass = outcome.retry or url.attempts > 1
+    -- A stored page that is refused, and not gone, is still in search: a firewall may only have been annoyed.
+    local is_kept = url.stored and outcome.reason ~= 'HTTP 404' and outcome.reason ~= 'HTTP 410'
+    local may_pass = outcome.retry or url.attempts > 1 or is_kept
     conclude(url, 'failed', outcome.reason, (may_pass or url.hub) and soon or 14 * DAY)
   end
 end
