@@ -1,16 +1,16 @@
 import json
+import re
 from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from protego import Protego
 
 from tests.support.services import SHARED
 from webgather.documents.addresses import normalise
 from webgather.errors import UserError
 from webgather.frontier.patterns import compile_patterns
-from webgather.frontier.robots import robots_text
+from webgather.frontier.robots import AGENT, Robots, robots_text
 
 
 @pytest.mark.parametrize(
@@ -65,12 +65,12 @@ def test_any_pattern_is_refused_or_leaves_the_others_alone(pattern, excluding):
     ],
 )
 def test_robots_txt_is_obeyed_however_it_is_encoded(body, link):
-    assert not Protego.parse(robots_text(body)).can_fetch(normalise(link, "http://x.test/"), "WebGather")
+    assert not Robots(robots_text(body)).allow(normalise(link, "http://x.test/"))
 
 
 if (SHARED / "data/robots.jsonl").exists():
 
     def test_the_robots_txt_specifications_cases():
         for row in map(json.loads, (SHARED / "data/robots.jsonl").read_bytes().splitlines()):
-            robots = Protego.parse(robots_text(row["robots_latin1"].encode("latin-1")))
-            assert robots.can_fetch(row["url"], row["agent"]) == row["allowed"], row
+            text = re.sub(rf"(?i)(?<![/\w]){row['agent']}\b", AGENT, row["robots_latin1"])
+            assert Robots(robots_text(text.encode("latin-1"))).allow(row["url"]) == row["allowed"], row

@@ -5,14 +5,12 @@ from datetime import UTC, datetime
 from time import time
 from urllib.parse import urljoin, urlsplit
 
-from protego import Protego
-
 from webgather.crawl.client import Client
 from webgather.crawl.cookies import Jar, cookie_header, remember
 from webgather.crawl.failures import BAD_ADDRESS, TOO_MANY_REDIRECTS, Declined, FetchFailed
-from webgather.crawl.reply import AGENT, Reply, capture_of, location
+from webgather.crawl.reply import Reply, capture_of, location
 from webgather.documents.addresses import normalise
-from webgather.frontier.robots import robots_text
+from webgather.frontier.robots import Robots, robots_text
 from webgather.records.capture import Capture
 from webgather.settings.model import Settings
 
@@ -59,7 +57,7 @@ async def _obey_robots(client: Client, url: str, trusted_host: str | None) -> No
     if reply.status >= 500 or reply.status == 429:  # RFC 9309 §2.3.1.4
         raise FetchFailed(f"robots.txt: HTTP {reply.status}")
     rules = robots_text(reply.body) if 200 <= reply.status < 300 else ""
-    if not Protego.parse(rules).can_fetch(url, AGENT):
+    if not Robots(rules).allow(url):
         raise Declined("robots.txt")
 
 

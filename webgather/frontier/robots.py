@@ -3,6 +3,7 @@
 import re
 from codecs import BOM_UTF8
 from functools import lru_cache
+from urllib.parse import quote
 
 from protego import Protego
 
@@ -17,6 +18,10 @@ MAX_CRAWL_DELAY_SECONDS = 3600
 
 _ESCAPES = {0xDC00 + byte: f"%{byte:02X}" for byte in range(128, 256)}
 _AGENT_LINE = re.compile(r"(?im)((?:^|(?<=\r))[ \t]*+user-agent[ \t]*+:[ \t]*+)([a-z_-]++)[^\r\n]*+")
+_OTHER_AGENT = re.compile(
+    rf"(?i)^(\s*+user[- ]?agent[\s:]++)(?!\*++\s*+(?:#|$)|\**+{AGENT}\**+\s*+(?:#|$)).+"
+)
+_BEYOND_ASCII = re.compile(r"(?i)[^\x00-\x7f\s]++|%[89a-f][0-9a-f]")
 
 
 def robots_text(body: bytes) -> str:
@@ -46,9 +51,27 @@ def _decoded(body: bytes) -> str:
     return "\n".join(lines)
 
 
-def crawl_delay_seconds(robots: Protego) -> float:
-    delay = robots.crawl_delay(AGENT)
-    return min(delay, MAX_CRAWL_DELAY_SECONDS) if delay and delay > 0 else 0.0
+class Robots:
+    """What a `robots_text` says to us."""
+
+    def __init__(self, text: str) -> None:
+        # Protego copies a group's rules to each of its agents, so all others are given one name.
+        lines = (_OTHER_AGENT.sub(r"\1another", line) for line in text.splitlines())
+        self._rules = Protego.parse(
+            "\n".join(line if line.lstrip()[:4].lower() == "site" else _by_octets(line) for line in lines)
+        )
+        self.sitemaps = list(self._rules.sitemaps)
+        self.crawl_delay_seconds = min(self._rules.crawl_delay(AGENT) or 0.0, MAX_CRAWL_DELAY_SECONDS)
+
+    def allow(self, url: str) -> bool:
+        return bool(self._rules.can_fetch(_by_octets(url), AGENT))
+
+
+def _by_octets(text: str) -> str:
+    """§2.2.2 compares octets. Protego reads escapes as UTF-8, and so takes one GBK name for another."""
+    if text.isascii() and "%" not in text:
+        return text
+    return _BEYOND_ASCII.sub(lambda found: quote(found[0], "%").upper().replace("%", "~"), text)
 
 
 def origin_of(url: str) -> str:
@@ -65,9 +88,7 @@ class KnownRobots:
         if digest == "":
             return True
         robots = (self._parsed if digest else self._read)(origin_of(url), digest)
-        return bool(robots.can_fetch(url, AGENT))
+        return robots.allow(url)
 
-    def _read(self, origin: str, _digest: str | None) -> Protego:
-        return Protego.parse(
-            (self._keyspace.redis.hget(self._keyspace.key("robots"), origin) or b"").decode()
-        )
+    def _read(self, origin: str, _digest: str | None) -> Robots:
+        return Robots((self._keyspace.redis.hget(self._keyspace.key("robots"), origin) or b"").decode())

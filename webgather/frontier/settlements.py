@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from protego import Protego
-
 from webgather.documents.addresses import normalise
 from webgather.frontier import robots
 from webgather.frontier.freshness import DAY
@@ -144,8 +142,8 @@ def _fetched(outcome: Fetched, rules: Rules, memory: LinkMemory) -> Settlement:
 
 def _robots_read(outcome: RobotsRead, memory: LinkMemory) -> Settlement:
     lease, text = outcome.lease, robots.robots_text(outcome.body)
-    parsed = Protego.parse(text)
-    addresses = (normalise(address, lease.url) for address in list(parsed.sitemaps)[:MAX_SITEMAPS])
+    parsed = robots.Robots(text)
+    addresses = (normalise(address, lease.url) for address in parsed.sitemaps[:MAX_SITEMAPS])
     # A sitemap lists a whole site, so it lies at depth 2: out of `--depth 1`, and behind the menus.
     sitemaps = [Link(address) for address in addresses if address]
     offers = memory.offers(Source(lease.url, 1), sitemaps)
@@ -157,6 +155,6 @@ def _robots_read(outcome: RobotsRead, memory: LinkMemory) -> Settlement:
         scheme=lease.url.partition(":")[0],
         text=text,
         digest=short_id(text) if text else "",
-        crawl_delay=int(robots.crawl_delay_seconds(parsed) * 1000),
+        crawl_delay=int(parsed.crawl_delay_seconds * 1000),
         links=offers,
     )
