@@ -10,6 +10,7 @@ from importlib.resources import files
 from search_ui.mail.questions import Question, Unanswered
 from webgather.settings.folder import prepare_folder
 from webgather.settings.model import Settings
+from webgather.store.local.database import explained
 
 DAY_SECONDS = 86400
 KEPT_DAYS = 90
@@ -22,7 +23,8 @@ def answering(settings: Settings, question: Question) -> Iterator[None]:
     prepare_folder(settings.data)
     now = time.time()
     message, sender = _hashed(f"{question.sender} {question.identity}"), _hashed(_mailbox(question.sender))
-    with closing(sqlite3.connect(settings.data / "mail.db", timeout=WAIT_SECONDS)) as db, db:
+    path, cure = settings.data / "mail.db", "It holds only the record of answers, and may be deleted."
+    with explained(path, cure), closing(sqlite3.connect(path, timeout=WAIT_SECONDS)) as db, db:
         # The lock is held while the answer is sent, since a mail server may deliver two copies at once.
         db.executescript(files(__package__).joinpath("ledger.sql").read_text() + "BEGIN IMMEDIATE;")
         db.execute("DELETE FROM answered WHERE answered_at < ?", (now - KEPT_DAYS * DAY_SECONDS,))

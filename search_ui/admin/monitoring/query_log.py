@@ -65,12 +65,13 @@ def _save(settings: Settings, searches: list[tuple[Request, int, float]], today:
     counts = Counter(query for query, _ in asked)
     with database(settings) as db:
         db.executemany(
-            "INSERT INTO latencies VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET searches = searches + ?3",
+            "INSERT INTO latencies VALUES (?1, ?2, ?3)"
+            " ON CONFLICT (day, milliseconds) DO UPDATE SET searches = searches + ?3",
             [(str(today), *each) for each in latencies.items()],
         )
         db.executemany(
             "INSERT INTO daily_queries VALUES (?1, ?2, ?3, ?4)"
-            " ON CONFLICT DO UPDATE SET searches = searches + ?3, results = ?4",
+            " ON CONFLICT (day, query) DO UPDATE SET searches = searches + ?3, results = ?4",
             [(str(today), query, counts[query], results) for query, results in dict(asked).items()],
         )
         for table in ("latencies", "daily_queries"):

@@ -20,7 +20,7 @@ CREATE INDEX IF NOT EXISTS fruitless ON queries (searches) WHERE results = 0;
 
 CREATE TRIGGER IF NOT EXISTS first_of_day AFTER INSERT ON daily_queries BEGIN
     INSERT INTO queries VALUES (new.query, new.searches, new.results)
-    ON CONFLICT DO UPDATE SET searches = searches + new.searches, results = new.results;
+    ON CONFLICT (query) DO UPDATE SET searches = searches + new.searches, results = new.results;
 END;
 
 CREATE TRIGGER IF NOT EXISTS asked_again AFTER UPDATE ON daily_queries BEGIN

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from zipfile import ZipFile
 
 from prometheus_client.parser import text_string_to_metric_families
-from pytest import approx
+from pytest import approx, raises
 
 from search_ui.admin.monitoring import query_log
 from search_ui.admin.monitoring.history import History, Reading
@@ -17,6 +17,7 @@ from search_ui.admin.monitoring.query_log import Asked, QueryLog
 from tests.support.campus import ID_NUMBER
 from tests.support.console import Visitor, words
 from tests.support.crawls import page, until
+from webgather.errors import UserError
 from webgather.search.records import Request
 
 OUTSIDER = "203.0.113.9"
@@ -32,6 +33,13 @@ def test_queries_are_counted_with_nothing_about_who_asked(console, gathered, dat
     assert query_log.days(gathered)[0].searches == 5
     kept = (data / ".console" / "monitoring.db").read_bytes()
     assert not any(trace.encode() in kept for trace in (OUTSIDER, "ann@", "13900000000", ID_NUMBER))
+
+
+def test_damaged_statistics_are_named_with_their_cure(settings):
+    query_log.days(settings)
+    (settings.data / ".console" / "monitoring.db").write_text("no database " * 99)
+    with raises(UserError, match=r"monitoring\.db is damaged.*may be deleted"):
+        query_log.days(settings)
 
 
 def test_queries_expire_day_by_day(configure, data):

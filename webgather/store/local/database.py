@@ -86,13 +86,13 @@ class Database:
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def explained(path: Path, cure_for_damage: str = "Restore a backup into a new folder.") -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            raise UserError(f"{path} is damaged. Restore a backup into a new folder.") from error
+            raise UserError(f"{path} is damaged. {cure_for_damage}") from error
         if code == sqlite3.SQLITE_FULL:
             raise disk_full(path.parent) from error
         if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
