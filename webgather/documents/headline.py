@@ -25,6 +25,7 @@ _BYLINE = re.compile(
 _BREAK = re.compile(r"<br ?/?>", re.I)
 _MAKER = re.compile(r" ?[-_|] ?[Pp]owered [Bb]y .*")
 _IGNORED = " #'\"‘’“”"
+_IGNORED_RUN = re.compile(f"[{_IGNORED}]+")
 _UNTITLED = re.compile(
     r"[无無][标標][题題](?:文[档檔件])?|Untitled(?: Document| Page)?|New Page \d|新建网页 ?\d|Document"
 )
@@ -157,4 +158,4 @@ def _is_own_h1(run: Run, site_name: str) -> bool:
 
 
 def _comparable(text: str) -> str:
-    return re.sub(f"[{_IGNORED}]", "", text).lower()
+    return _IGNORED_RUN.sub("", text).lower()

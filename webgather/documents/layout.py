@@ -11,7 +11,7 @@ from webgather.documents.lines import one_line
 MAX_PATH_CHARACTERS = 1000
 MIN_HIDDEN_ARTICLE_CHARACTERS = 100
 
-_TEXT, _BOX, _LINK, _STRESS, _BREAK, _PICTURE, _UNSEEN, _INLINE = range(8)
+_BOX, _LINK, _STRESS, _BREAK, _PICTURE, _UNSEEN, _INLINE = range(7)
 _LEVELS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "li", "th", "td", "caption", "pre"))
 _TAGS = {
     _BOX: "address article aside blockquote body button caption center dd details dialog dir div dl dt "
@@ -86,35 +86,45 @@ def _mostly_hidden(layout: Layout) -> bool:
 
 def _kinds() -> dict[int, tuple[int, str]]:
     """Comparing lexbor's numbers for tags is much quicker than asking for their names."""
-    parser = LexborHTMLParser("text")
-    assert parser.body and parser.body.first_child
-    kinds = {parser.body.first_child.tag_id: (_TEXT, "")}
-    for kind, tags in _TAGS.items():
-        kinds |= {parser.create_node(tag).tag_id: (kind, tag) for tag in tags.split()}
-    return kinds
+    element = LexborHTMLParser("").create_node
+    return {element(tag).tag_id: (kind, tag) for kind, tags in _TAGS.items() for tag in tags.split()}
 
 
 _KINDS = _kinds()
 
 
 def _box_of(node: LexborNode, tag: str, parent: Box, start: int) -> Box:
-    get = node.attributes.get
-    identifier, classes, role = (get("id") or "")[:100], (get("class") or "")[:200], (get("role") or "")[:20]
-    names, path = _described(parent.path, tag, identifier, classes, role)
-    return Box(parent, tag, classes, names, tag if tag in _LEVELS else parent.level, path, start)
+    level = tag if tag in _LEVELS else parent.level
+    if not (attributes := node.attributes):
+        return Box(parent, tag, "", "", level, _path(parent.path, tag), start)
+    classes = (attributes.get("class") or "")[:200]
+    if "id" in attributes or "role" in attributes:
+        names, step = _named(tag, (attributes.get("id") or "")[:100], classes, attributes.get("role") or "")
+    else:
+        names, step = _classed(tag, classes)
+    return Box(parent, tag, classes, names, level, _path(parent.path, step), start)
 
 
-@lru_cache(4096)
-def _described(parent_path: str, tag: str, identifier: str, classes: str, role: str) -> tuple[str, str]:
-    """A box's names and its path. Remembered so that the cells of a long table share one string."""
-    path = parent_path
-    if len(path) <= MAX_PATH_CHARACTERS:
-        step = ".".join([f"{tag}#{identifier}" if identifier else tag, *classes.split()]).replace("/", "")
-        path = f"{path}/{step}" if path else step
+def _named(tag: str, identifier: str, classes: str, role: str) -> tuple[str, str]:
+    """A box's names, and its step in a path."""
+    step = ".".join([f"{tag}#{identifier}" if identifier else tag, *classes.split()]).replace("/", "")
     # Manuals make a section's id from its heading, which says nothing of its part in the page.
     if identifier.isupper() or (tag == "section" and "-" in identifier):
         identifier = ""
-    return f"{classes} {identifier.rstrip('0123456789.')} {role}".rstrip(), path
+    return f"{classes} {identifier.rstrip('0123456789.')} {role[:20]}".rstrip(), step
+
+
+@lru_cache(4096)
+def _classed(tag: str, classes: str) -> tuple[str, str]:
+    return _named(tag, "", classes, "")
+
+
+@lru_cache(4096)
+def _path(parent_path: str, step: str) -> str:
+    """Remembered so that the cells of a long table share one string."""
+    if len(parent_path) > MAX_PATH_CHARACTERS:
+        return parent_path
+    return f"{parent_path}/{step}" if parent_path else step
 
 
 def _walk(roots: list[LexborNode], hidden: set[int]) -> Layout:
@@ -142,13 +152,17 @@ def _walk(roots: list[LexborNode], hidden: set[int]) -> Layout:
                 stressed.append(piece)
             stress_from = 0
         text = "".join(pieces)
+        pieces.clear()
         if box.level == "pre":
             runs.extend(_preformatted(text, box, anchors, stressed))
+        elif not (anchors or stressed):
+            if text := one_line(text):
+                runs.append(Run(text, box, (), ()))
+            return
         elif anchors and text.strip() == anchors[0]:  # a menu's item, already clean
             runs.append(Run(anchors[0], box, (anchors[0],), tuple(stressed)))
         elif text := one_line(text):
             runs.append(Run(text, box, tuple(anchors), tuple(stressed)))
-        pieces.clear()
         anchors.clear()
         stressed.clear()
 
@@ -157,12 +171,12 @@ def _walk(roots: list[LexborNode], hidden: set[int]) -> Layout:
     node: LexborNode | None = None
     while True:
         while node is not None:
-            kind, tag = kinds.get(node.tag_id, inline)
-            if kind == _TEXT:
-                if (text := node.text_content) and (pieces or not text.isspace()):
+            if text := node.text_content:
+                if pieces or not text.isspace():
                     pieces.append(text)
                 node = node.next
                 continue
+            kind, tag = kinds.get(node.tag_id, inline)
             if hidden and node.mem_id in hidden and kind != _UNSEEN:
                 layout.hidden.append(node)
                 kind = _UNSEEN

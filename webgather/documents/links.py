@@ -32,6 +32,9 @@ Reference = tuple[str, str, LinkKind]  # an address as written, its anchor text 
 _REFRESH_DELAY = re.compile(r"^[\s\d.]*+[\s;,]*+(?:url\s*+=)?", re.I)
 _NEXT_PAGE = re.compile(r"\W{0,3}(?:[下后後]一?[页頁]|next(?: page)?|加[载載]更多|load more)\W{0,3}", re.I)
 _remembered = lru_cache(8192)(normalise)
+_FOLDER = re.compile(r"https?://[^/?]++/(?:[^/?]*+/)*+")
+# Most links within a site, which need only their folder or their site put before them.
+_PLAIN_PATH = re.compile(r"/?(?:[\w-][\w.~,+-]*+/?)++", re.A)
 _PDF_VIEWER = re.compile(r"viewer\.html\?file=((?:/|%2F|http)[^&#]+)")
 
 
@@ -84,7 +87,9 @@ def resolve(
     for written, anchor, kind in references:
         if not (written := written.partition("#")[0].strip()):
             continue
-        if written.startswith(("http://", "https://")):
+        if site and _PLAIN_PATH.fullmatch(written):
+            target = (site if written[0] == "/" else folder) + written
+        elif written.startswith(("http://", "https://")):
             target = normalise(written, None, encoding)
         elif written[0] == "/" and written[1:2] not in "/\\" and site:
             target = normalise(site + written, None, encoding)
@@ -108,8 +113,9 @@ def refresh_target(refresh: str) -> str:
 
 
 def _site_and_folder(base: str) -> tuple[str, str]:
-    found = re.match(r"(https?://[^/?]++)/(?:[^/?]*+/)*+", base)
-    return (found[1], found[0]) if found else ("", base)
+    found = _FOLDER.match(base)
+    folder = found and _remembered(found[0])
+    return (folder[: folder.index("/", len("https://"))], folder) if folder else ("", base)
 
 
 def _anchor_references(anchors: list[tuple[dict[str, str | None], str]]) -> Iterator[Reference]:

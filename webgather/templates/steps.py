@@ -5,7 +5,7 @@ from functools import lru_cache
 
 MAX_DEPTH = 40
 
-_NAME = re.compile(r"[#.][^#.]*")
+_NAME = re.compile(r"([#.][^#.]*)")
 _BUILD_SUFFIX = re.compile(r"(?<=[a-z])(?:__|--)(?=[\w-]*[\dA-Z])[\w-]{5,}$")  # Article_title__3xK9a
 _GENERATED = re.compile(
     r"""
@@ -29,14 +29,19 @@ _NUMBER = re.compile(r"\d+")
 @lru_cache(maxsize=2**14)
 def stable_step(step: str) -> str:
     """An element's tag with one name that its like on other pages will have too: a class, or else its id."""
-    names = _NAME.findall(step)
-    tag = step[: len(step) - sum(map(len, names))]
-    classes = [name for name in names if name[0] == "."]
-    for name in classes + [name for name in names if name[0] == "#" and tag not in _LINK_TARGETS]:
-        name = _BUILD_SUFFIX.sub("", name)
-        if not (_GENERATED.search(name) or _MIXED_CASE.search(name) or _STATE.search(name)):
-            return tag + _NUMBER.sub("", name)
+    tag, *names = _NAME.split(step)
+    classes = [name for name in names[::2] if name[0] == "."]
+    for name in classes + [name for name in names[::2] if name[0] == "#" and tag not in _LINK_TARGETS]:
+        if stable := _stable_name(name):
+            return tag + stable
     return tag
+
+
+@lru_cache(maxsize=2**12)
+def _stable_name(name: str) -> str:
+    name = _BUILD_SUFFIX.sub("", name)
+    is_passing = _GENERATED.search(name) or _MIXED_CASE.search(name) or _STATE.search(name)
+    return "" if is_passing else _NUMBER.sub("", name)
 
 
 @lru_cache(maxsize=2**14)
