@@ -142,6 +142,16 @@ def test_servers_of_every_habit_give_the_same_files(crawls, tmp_path, found):
     assert "/nowhere/: missing or forbidden" in messages
 
 
+def test_a_server_with_neither_pwd_nor_size_gives_its_folders_and_a_seeded_file(crawls, tmp_path):
+    root = tmp_path / "ftp"
+    planted = {"/pub/a.txt", "/pub/old/b.txt", "/README.txt"}
+    for path in planted:
+        put(root, path[1:], "Some words.")
+    server = crawls.enter_context(FtpServer(root, without=("PWD", "SIZE", "MDTM", "MLSD", "MLST", "FEAT")))
+    crawls.run("crawl", f"{server.url}/pub/", f"{server.url}/README.txt")
+    assert paths(crawls.profiles()) == planted
+
+
 def test_links_reach_no_private_server_no_other_folder_and_no_second_command(crawls, tmp_path):
     root = tmp_path / "ftp"
     put(root, "pub/fine.iso")

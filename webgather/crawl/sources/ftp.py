@@ -57,8 +57,10 @@ class FtpSession:
         return True
 
     async def real_path(self) -> bytes:
-        """Of the folder last entered. Many servers resolve links in it. Empty if it lies above the top."""
-        path = (await self._working_folder()).rstrip(b"/") + b"/"
+        """Of the folder last entered. Many servers resolve links in it. Empty if unknown or too high."""
+        if not (folder := await self._working_folder()):
+            return b""
+        path = folder.rstrip(b"/") + b"/"
         return path.removeprefix(self._home) if path.startswith(self._home + b"/") else b""
 
     async def entries(self) -> list[Entry] | None:
@@ -78,7 +80,9 @@ class FtpSession:
     async def file(self, path: bytes) -> Entry | None:
         """What a listing would say of it, or None if it is no file."""
         size = await self._ask(b"SIZE " + self._home + path)
-        if size.code // 100 == 5:
+        if size.code in _UNKNOWN_COMMAND:  # SIZE is an extension
+            return await self._listed_file(path)
+        if size.code // 100 == 5 and size.code != 530:
             return None
         _expect(size, 213)
         if not (size.text.isdigit() and len(size.text) <= 18):
@@ -89,6 +93,12 @@ class FtpSession:
     async def download(self, path: bytes) -> bytes | None:
         answer, body = await self._transfer(b"RETR " + self._home + path)
         return body if _is_complete(answer) else None
+
+    async def _listed_file(self, path: bytes) -> Entry | None:
+        """Leaves the session in its folder."""
+        folder, _, name = path.rpartition(b"/")
+        entries = await self.entries() if await self.enter(folder) else None
+        return next((each for each in entries or () if (each.name, each.kind) == (name, "file")), None)
 
     async def _transfer(self, command: bytes) -> tuple[Answer, bytes]:
         with closing(await self._data_connection()) as data:
@@ -132,6 +142,8 @@ class FtpSession:
 
     async def _working_folder(self) -> bytes:
         answer = await self._ask(b"PWD")
+        if answer.code in _UNKNOWN_COMMAND + _UNAVAILABLE:  # §5.1 does not ask for it
+            return b""
         _expect(answer, 257)
         found = _QUOTED_PATH.search(answer.text)
         return found[1].replace(b'""', b'"') if found else b""
@@ -170,6 +182,6 @@ def _expect(answer: Answer, *codes: int) -> None:
         return
     if answer.code == 421:
         raise Unreachable("FTP 421")
-    if answer.code == 530:
+    if answer.code in (332, 530):  # the first asks for an account, which we never have
         raise refusal_of_login(answer.text)
     raise FetchFailed(f"FTP {answer.code}")
