@@ -74,11 +74,34 @@ def test_a_killed_server_comes_back_with_its_data(settings):
         assert keyspace.meta("mark") == "kept"
 
 
-def test_a_damaged_file_is_set_aside(settings, capsys):
+@pytest.mark.parametrize(
+    ("pattern", "content"),
+    [
+        ("*.aof", b"garbage\n" * 10),
+        ("*.aof", b"*1\r\n$4\r\nHSFT\r\n"),
+        ("*.aof", None),
+        ("*.manifest", b""),
+        ("*.manifest", bytes(2000)),
+        ("*.rdb", b"REDIS0009\xfa\x09redis"),
+        ("*.rdb", b"*2\r\n"),
+    ],
+    ids=[
+        "garbage",
+        "one bit",
+        "missing",
+        "empty manifest",
+        "zeroed manifest",
+        "cut base",
+        "cut base of commands",
+    ],
+)
+def test_a_damaged_file_is_set_aside(settings, capsys, pattern, content):
     with connect(settings) as keyspace:
         keyspace.set_meta("mark", "lost")
-    for file in redis_folder(settings).glob("**/*.aof"):
-        file.write_bytes(b"garbage\n" * 10)
+    if content != b"garbage\n" * 10 and not (redis_folder(settings) / "appendonlydir").exists():
+        pytest.skip("Redis 6 has one file")
+    for file in redis_folder(settings).rglob(pattern):
+        file.unlink() if content is None else file.write_bytes(content)
     with connect(settings) as keyspace:
         assert keyspace.meta("mark") == ""
     assert "damaged" in capsys.readouterr().err

@@ -11,6 +11,7 @@ File locks say who is there, because the kernel frees them however a process end
 import fcntl
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -30,7 +31,12 @@ from webgather.settings.model import Settings
 # A Unix socket's path has 108 bytes on Linux and 104 on macOS.
 MAX_SOCKET_PATH_BYTES = 100
 
-DAMAGE = ("Bad file format", "Invalid AOF manifest", "Unexpected end of file", "Error reading the RDB")
+# What Redis logs of files that it will never load. A file that it may not open is no damage.
+DAMAGE = re.compile(
+    "Bad file format|Unexpected end of file|Unknown command|is not the last file|AOF MANIFEST FILE ERROR"
+    "|Error reading the RDB|RDB ERROR DETECTED|Internal error in RDB|Unexpected EOF reading RDB"
+    "|AOF file .* length. stat: No such file|append log file .* doesn't exist"
+)
 
 
 def redis_folder(settings: Settings) -> Path:
@@ -131,7 +137,7 @@ class PrivateRedis:
         if "No space left" in log or "quota exceeded" in log:
             raise DiskFull(f"The disk of {self.folder} is full. Make room, and run the command again.")
         files = list(self.folder.glob("appendonly*"))
-        if files and any(sign in log for sign in DAMAGE):
+        if files and DAMAGE.search(log):
             damaged = self.folder / "damaged"
             shutil.rmtree(damaged, ignore_errors=True)
             damaged.mkdir()
