@@ -141,6 +141,17 @@ def test_a_page_past_the_servers_limits_is_found_by_its_beginning(elasticsearch,
         assert store.capture(written.capture.url) == written.capture
 
 
+def test_a_page_with_more_links_than_the_server_takes_cites_only_some(elasticsearch, monkeypatch):
+    template = json.loads(files("es_mappings").joinpath("pages.json").read_bytes())["template"]
+    assert template["settings"]["mapping.nested_objects.limit"] >= documents.MAX_EDGES
+    monkeypatch.setattr(documents, "MAX_EDGES", 2)
+    written = page("hub", links={"a": "A", "b": "B", "c": "C"})
+    with open_store(load_settings()) as store:
+        store.write([written])
+        store.flush()
+        assert [len(store.referrers(link.url, 9)) for link in written.links] == [1, 1, 0]
+
+
 def test_the_dashboard_names_only_objects_and_fields_that_exist():
     folder = files("es_mappings")
     objects = [json.loads(line) for line in (folder / "kibana.ndjson").read_bytes().splitlines()]

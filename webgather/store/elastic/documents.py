@@ -19,6 +19,8 @@ from webgather.store.standing import Change, Edge, Standing
 
 # With its terms a profile is five times its text, and http.max_content_length is 100 MB.
 MAX_TEXT_CHARACTERS = 2_000_000
+# Past mapping.nested_objects.limit in es_mappings/pages.json, the server refuses the page.
+MAX_EDGES = 100_000
 
 
 def page_of(document: Document) -> Loaded:
@@ -62,7 +64,8 @@ def saving(pages: Index, old: Document | None, change: Change, edges: Set[Edge] 
     if not standing.described:
         fields["profile"] = None
     if edges is not None:
-        fields["edges"] = [dict(zip(("target", "anchor", "restricted"), edge, strict=True)) for edge in edges]
+        kept = edges if len(edges) <= MAX_EDGES else sorted(edges)[:MAX_EDGES]
+        fields["edges"] = [dict(zip(("target", "anchor", "restricted"), edge, strict=True)) for edge in kept]
     if not old:
         return action("create", pages.alias, key_of(standing.visit.url), fields)
     return action("update", pages.alias, old["_id"], {"doc": fields}, **unchanged(old))
