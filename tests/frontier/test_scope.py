@@ -93,9 +93,10 @@ def test_a_seeds_redirects_add_their_target_but_not_as_a_host_that_the_user_name
     assert worker.rules.is_seed_host(A) and not worker.rules.is_seed_host(C)
 
 
-def test_an_endless_chain_of_redirects_ends(rig):
-    rig.rules(SEED)
-    assert len(rig.crawl({"*": lambda lease: Redirected(lease, lease.url + "x")}, rig.worker())) == 11
+@pytest.mark.parametrize(("settings", "requests"), [("", 11), ("[fetch]\nmax_redirects = 1000", 101)])
+def test_an_endless_chain_of_redirects_ends(rig, settings, requests):
+    rig.rules(f"{SEED}\n{settings}")
+    assert len(rig.crawl({"*": lambda lease: Redirected(lease, lease.url + "x")}, rig.worker())) == requests
     assert progress(rig.keyspace).skipped["too many redirects"] == 1
 
 
