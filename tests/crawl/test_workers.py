@@ -93,7 +93,7 @@ def test_the_background_crawl_starts_empty_and_follows_the_settings(crawls, keys
 
 @pytest.mark.parametrize(
     ("run", "hosts", "expected"),
-    [(Run(), 1, 1), (Run(), 60, 3), (Run(), 999, 8), (Run("", None, 0, 8), 1, 4)],
+    [(Run(), 1, 1), (Run(), 90, 3), (Run(), 999, 4), (Run("", None, 0, 4), 1, 2)],
 )
 def test_there_are_as_many_workers_as_cores_and_hosts_can_use(settings, monkeypatch, run, hosts, expected):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)

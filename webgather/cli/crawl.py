@@ -10,6 +10,7 @@ import typer
 from webgather.cli.crawl_options import CrawlOptions, PaceOptions, with_crawl_options
 from webgather.cli.progress_line import ProgressLine
 from webgather.cli.terminal import say
+from webgather.crawl.processes import head_start
 from webgather.errors import UserError
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ commands = typer.Typer()
 @with_crawl_options
 def crawl(options: CrawlOptions) -> None:
     """Crawl until nothing is left, resuming earlier work."""
-    with _supervised(options.apply(), options) as supervisor:
+    with head_start(), _supervised(options.apply(), options) as supervisor:
         supervisor.crawl_to_the_end()
         if not supervisor.summarise(options.given_seeds):
             raise UserError("No seed led to a page. The lines above say why.")
@@ -36,13 +37,14 @@ def refresh(
     everything: Annotated[bool, typer.Option("--all", help="Revisit every page, due or not.")] = False,
 ) -> None:
     """Revisit the pages that are due, and follow their new links."""
-    from webgather.frontier.control import queue_revisits
-    from webgather.settings.file import load_settings
+    with head_start():
+        from webgather.frontier.control import queue_revisits
+        from webgather.settings.file import load_settings
 
-    with _supervised(load_settings(), options) as supervisor:
-        queue_revisits(supervisor.keyspace, everything)
-        supervisor.crawl_to_the_end()
-        supervisor.summarise()
+        with _supervised(load_settings(), options) as supervisor:
+            queue_revisits(supervisor.keyspace, everything)
+            supervisor.crawl_to_the_end()
+            supervisor.summarise()
 
 
 @contextmanager

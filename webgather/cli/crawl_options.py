@@ -27,7 +27,7 @@ class PaceOptions:
     workers: Annotated[
         int | None,
         typer.Option(
-            min=1, max=256, metavar="N", help="Processes; by default, what cores and hosts can use."
+            min=1, max=256, metavar="N", help="Each uses up to two cores; by default, as many as help."
         ),
     ] = None
     delay: Annotated[

@@ -24,12 +24,10 @@ def main() -> None:
     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})  # Ctrl-C is for the supervisor to act on
     causes = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
     os.dup2(2, 1)  # whatever a user's hook prints is only a message
-    line = sys.stdin.buffer.readline()
 
     from webgather.crawl.describer import Describer
 
     describer = Describer()
-    threading.Thread(target=_stop_with_supervisor, daemon=True).start()
 
     import msgspec
     from scrapy.settings import Settings as ScrapySettings
@@ -40,13 +38,18 @@ def main() -> None:
     from webgather.errors import UserError
     from webgather.settings.file import load_settings
 
+    if not (line := sys.stdin.buffer.readline()):
+        os._exit(0)
+    threading.Thread(target=_stop_with_supervisor, daemon=True).start()
+    orders = msgspec.json.decode(line, type=Orders)
+    os.environb.update({name.encode(): value for name, value in orders.environment.items()})
     project = ScrapySettings()
     project.setmodule(scrapy_settings)
     project.setdict({"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(message)s", "EVENT_LOOP_LAG_THRESHOLD": 0})
     for statistics in ("corestats.CoreStats", "logstats.LogStats", "logcount.LogCount"):  # nobody sees them
         project["EXTENSIONS_BASE"][f"scrapy.extensions.{statistics}"] = None
     try:
-        finished = run_worker(load_settings(), project, msgspec.json.decode(line, type=Orders), describer)
+        finished = run_worker(load_settings(), project, orders, describer)
     except UserError as error:
         print(error, file=causes, flush=True)
         finished = True

@@ -1,9 +1,7 @@
 """The worker processes of one command: how many, starting them, replacing the dead, stopping them."""
 
 import math
-import os
 import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,24 +10,17 @@ from time import monotonic
 import msgspec
 
 from webgather.crawl.orders import Orders
+from webgather.crawl.processes import worker_process
 from webgather.errors import UserError
 from webgather.frontier.records import Run
 from webgather.ingest.parallel import usable_cores
 from webgather.settings.model import Settings
 
-PAGES_A_SECOND = 100  # what one worker is sure to manage
+PAGES_A_SECOND = 150  # what one worker is sure to manage
+CORES_A_WORKER = 2
 STOP_SECONDS = 6
 # A worker that dies this often within a minute will not be cured by starting it again.
 MAX_DEATHS, DEATHS_SECONDS = 10, 60
-
-# glibc keeps a heap for each thread, and numpy starts a thread for each core. A worker gains by neither.
-# Fixed thresholds make glibc give a large page's buffers back, where it would learn to keep them.
-THRIFT = {
-    "MALLOC_ARENA_MAX": "2",
-    "MALLOC_MMAP_THRESHOLD_": "131072",
-    "MALLOC_TRIM_THRESHOLD_": "4000000",
-    "OPENBLAS_NUM_THREADS": "1",
-}
 
 Post = tuple[str | None, int]  # a scope, and a worker's number within it
 
@@ -39,7 +30,9 @@ def plan(settings: Settings, run: Run, workers: int | None, hosts: int) -> list[
     delay_seconds = settings.pace.delay_seconds if run.delay_seconds is None else run.delay_seconds
     connections = hosts * (run.per_host or settings.pace.per_host)
     useful = connections / max(delay_seconds * PAGES_A_SECOND, 2)
-    size = workers or settings.crawl.workers or max(1, min(usable_cores(), math.ceil(useful)))
+    size = (
+        workers or settings.crawl.workers or max(1, min(usable_cores() // CORES_A_WORKER, math.ceil(useful)))
+    )
     sizes: dict[str | None, int] = {None: size}
     if any(scope.workers for scope in settings.scopes.values()):
         sizes = {"": size, **{name: scope.workers or 1 for name, scope in settings.scopes.items()}}
@@ -48,7 +41,10 @@ def plan(settings: Settings, run: Run, workers: int | None, hosts: int) -> list[
 
 class Crew:
     def __init__(self, settings: Settings, run: Run, waits: bool, say: Callable[[str], None]) -> None:
-        self._environment = {"WEBGATHER_DATA": str(settings.data), "WEBGATHER_CONFIG": str(settings.config)}
+        self._environment = {
+            "WEBGATHER_DATA": bytes(settings.data),
+            "WEBGATHER_CONFIG": bytes(settings.config),
+        }
         self._run, self._waits, self._say = run, waits, say
         self._processes: dict[Post, subprocess.Popen[bytes]] = {}
         self._done: set[Post] = set()
@@ -72,17 +68,11 @@ class Crew:
         self._stop(list(self._processes))
 
     def _start(self, post: Post, upkeep: bool) -> None:
-        process = self._processes[post] = subprocess.Popen(
-            [sys.executable, "-P", "-m", "webgather.crawl"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            bufsize=0,
-            env={**THRIFT, **os.environ, **self._environment},
-        )
+        process = self._processes[post] = worker_process()
         assert process.stdin
+        orders = Orders(self._run, post[0], self._waits, upkeep, self._environment)
         with suppress(BrokenPipeError):
-            process.stdin.write(msgspec.json.encode(Orders(self._run, post[0], self._waits, upkeep)) + b"\n")
+            process.stdin.write(msgspec.json.encode(orders) + b"\n")
         threading.Thread(target=self._relay, args=(process,), daemon=True).start()
 
     def _relay(self, process: subprocess.Popen[bytes]) -> None:

@@ -20,7 +20,7 @@ from webgather.ingest.parallel import serve_parent
 from webgather.profiles.knowledge import Knowledge
 from webgather.text.lexicon import idf
 
-BACKLOG_JOBS = 48
+BACKLOG_JOBS = 96
 BACKLOG_BYTES = 8 * 2**20
 BUFFER_BYTES = 2**20  # so that neither process waits while the other is busy for a moment
 LENGTH_BYTES = 8

@@ -1,7 +1,6 @@
 """Running one worker in this process, for `scrapy crawl web` and for the supervisor alike."""
 
 import gc
-import logging
 import resource
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
@@ -34,12 +33,13 @@ def run_worker(
     scrapy_settings.setdict(
         {**COMPONENTS, **rendering_settings(settings), **settings.scrapy}, priority="spider"
     )
+    # Scrapy leaves the level to its handler, so two records would be made for every page and thrown away.
+    levels = {"scrapy": scrapy_settings["LOG_LEVEL"], **scrapy_settings.getdict("LOG_LEVELS")}
+    scrapy_settings.set("LOG_LEVELS", levels, priority="cmdline")
     with open_worker(settings, orders, describer) as worker:
         if seeds:
             worker.frontier.push(seeds)
         process = AsyncCrawlerProcess(scrapy_settings)
-        # Scrapy leaves this to its handler, so two records would be made for every page and thrown away.
-        logging.getLogger("scrapy").setLevel(scrapy_settings["LOG_LEVEL"])
         crawler = process.create_crawler(WebSpider)
         process.crawl(crawler, worker=worker, waits=orders.waits)
         # What is loaded by now lives as long as the process, and need not be searched for cycles.

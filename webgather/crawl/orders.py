@@ -24,3 +24,4 @@ class Orders(Struct, frozen=True):
     scope: str | None = None  # None for all of them, and "" for that of [crawl]
     waits: bool = False  # for more, when nothing is left
     upkeep: bool = False  # one worker of a data folder also runs the upkeep passes
+    environment: dict[str, bytes] = {}  # variables to set, since its process may start before they are known

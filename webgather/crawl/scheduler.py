@@ -79,7 +79,8 @@ class LeaseQueue(Base):
 
     def ask_soon(self) -> None:
         self._has_news = True
-        wake(self.spider.crawler.engine)
+        if not self.worker.describer.is_behind:
+            wake(self.spider.crawler.engine)
 
     def close(self) -> None:
         """Leases that are granted meanwhile go back when the worker resigns."""

@@ -42,7 +42,7 @@ class WebSpider(RedisSpider):
         yield
 
     def request_for(self, errand: Errand) -> Request:
-        meta = {"errand": errand, "verbatim_url": True}
+        meta = {"errand": errand, "verbatim_url": True, "download_slot": errand.lease.host}
         return Request(errand.lease.url, self.parse, errback=self.failed, meta=meta, dont_filter=True)
 
     def parse(self, response: Response) -> list[Errand]:

@@ -11,11 +11,8 @@ from time import monotonic
 
 from webgather.crawl.worker import Worker
 from webgather.errors import DiskFull, Unavailable
-from webgather.ingest.anchors import update_anchors
+from webgather.ingest.anchors import update_anchors, update_stored_anchors
 from webgather.ingest.templates.upkeep import TemplateUpkeep
-from webgather.profiles.knowledge import Knowledge
-from webgather.settings.model import Settings
-from webgather.store.opening import open_store
 
 KEEP_WITHDRAWN = timedelta(days=90)
 STEP_SECONDS = 2
@@ -53,7 +50,7 @@ class Upkeep:
     async def _finish_on_two_cores(self) -> None:
         describer = self._worker.describer
         await describer.connect()
-        anchors = asyncio.ensure_future(describer.run(partial(_update_anchors, self._worker.settings)))
+        anchors = asyncio.ensure_future(describer.run(partial(update_stored_anchors, self._worker.settings)))
         try:
             await asyncio.to_thread(self._templates.finish)
         finally:
@@ -82,11 +79,6 @@ class Upkeep:
 
     def _purge(self) -> None:
         self._store.purge(datetime.now(UTC) - KEEP_WITHDRAWN)
-
-
-def _update_anchors(settings: Settings, knowledge: Knowledge) -> None:
-    with open_store(settings, lambda: knowledge) as store:
-        update_anchors(store)
 
 
 @contextmanager

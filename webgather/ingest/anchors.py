@@ -8,15 +8,19 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from webgather.profiles.knowledge import Knowledge
 from webgather.profiles.privacy import mask_ids
 from webgather.profiles.terms import searchable_text
 from webgather.records.profile import Profile
+from webgather.settings.model import Settings
 from webgather.store.batches import batched
 from webgather.store.interface import Citation, Inlinks, Store
+from webgather.store.opening import open_store
 from webgather.text.folding import fold
 from webgather.text.tokens import UNIT, is_han, units
 
 MAX_ANCHORS = 20
+BATCH_PAGES = 100
 COUNT_TOLERANCE = 0.1  # ranking cannot tell a smaller change in the number of in-links
 
 
@@ -24,7 +28,7 @@ def update_anchors(store: Store) -> int:
     """Look at the pages whose in-links changed since the last pass, and say how many were updated."""
     updated = 0
     for urls in store.relinked():
-        for batch in batched(urls, 250):
+        for batch in batched(urls, BATCH_PAGES):
             known = store.inlinks(batch)
             cited = store.citations(list(known))
             # A page that nothing links to, or ever did, need not be loaded.
@@ -33,6 +37,12 @@ def update_anchors(store: Store) -> int:
             store.annotate(changes)
             updated += len(changes)
     return updated
+
+
+def update_stored_anchors(settings: Settings, knowledge: Knowledge) -> None:
+    """The same, for a process that has no store open."""
+    with open_store(settings, lambda: knowledge) as store:
+        update_anchors(store)
 
 
 def anchors_of(citations: Iterable[Citation], restricted: bool) -> tuple[int, tuple[str, ...]]:

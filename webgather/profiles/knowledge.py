@@ -5,7 +5,7 @@ It travels as the texts of files, so that Redis can carry it to workers on other
 
 import json
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,7 +32,7 @@ class Knowledge:
     """Each piece is built on first use, since a search needs only the segmenter."""
 
     def __init__(self, files: Mapping[str, str]) -> None:
-        self._files = dict(files)
+        self.files = dict(files)
 
     @classmethod
     def from_files(cls, files: Mapping[str, str]) -> "Knowledge":
@@ -55,7 +55,7 @@ class Knowledge:
 
         Templates are left out: every crawl finds some, and each is applied to its own pages as it changes.
         """
-        files = {name: text for name, text in self._files.items() if not name.startswith("templates/")}
+        files = {name: text for name, text in self.files.items() if not name.startswith("templates/")}
         return xxh3_64_hexdigest(json.dumps([files, builtin_files()], sort_keys=True).encode())
 
     @cached_property
@@ -79,19 +79,22 @@ class Knowledge:
     def templates(self) -> "Templates":
         from webgather.templates.library import Templates
 
-        return Templates.from_files(self._files)
+        return Templates.from_files(self.files)
 
     @cached_property
     def watch_words(self) -> tuple[str, ...]:
-        return tuple(json.loads(self._files.get(_WATCH_WORDS, "[]")))
+        return tuple(json.loads(self.files.get(_WATCH_WORDS, "[]")))
 
     @cached_property
     def hook_names(self) -> tuple[str, ...]:
-        return tuple(json.loads(self._files.get(_HOOKS, "[]")))
+        return tuple(json.loads(self.files.get(_HOOKS, "[]")))
 
     def _folder(self, folder: str) -> dict[str, str]:
-        paths = sorted(path for path in self._files if path.startswith(f"{folder}/"))
-        return {path.partition("/")[2]: self._files[path] for path in paths}
+        paths = sorted(path for path in self.files if path.startswith(f"{folder}/"))
+        return {path.partition("/")[2]: self.files[path] for path in paths}
+
+
+_checked: Knowledge | None = None
 
 
 def load_knowledge(settings: Settings) -> Knowledge:
@@ -104,13 +107,17 @@ def knowledge_files(settings: Settings) -> dict[str, str]:
     They are checked, so that a faulty file is one message here and never reaches a worker.
     """
     files = _read_files(settings)
-    _check_once(tuple(files.items()))
+    _check(files)
     return files
 
 
-@lru_cache(maxsize=1)  # a running crawl asks again and again, to see whether anything has changed
-def _check_once(files: tuple[tuple[str, str], ...]) -> None:
-    Knowledge(dict(files)).check()
+def _check(files: dict[str, str]) -> None:
+    """A running crawl asks again and again, and mostly nothing has changed, or only a template."""
+    global _checked
+    if not (_checked and _checked.files == files):
+        knowledge = _checked.revised(files) if _checked else Knowledge(files)
+        knowledge.check()
+        _checked = knowledge
 
 
 def _read_files(settings: Settings) -> dict[str, str]:

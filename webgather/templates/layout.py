@@ -88,7 +88,7 @@ def _heart(characters: dict[str, int]) -> str:
     return max((holder for holder, count in held.items() if count >= enough), key=len, default="")
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**12)
 def _holders(path: str) -> tuple[str, ...]:
     steps = path.split("/")
     return tuple("/".join(steps[: end + 1]) for end, step in enumerate(steps) if is_named(step))
@@ -100,7 +100,7 @@ def _outline_symbols(outline: tuple[str, ...]) -> tuple[str, str]:
     return _once("".join([named for named, _ in spelled])), _once("".join([tags for _, tags in spelled]))
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**12)
 def _symbols(path: str) -> tuple[str, str]:
     steps = path.split("/")
     named = [depth for depth, step in enumerate(steps) if is_named(step)]

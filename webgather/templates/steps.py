@@ -26,7 +26,7 @@ _LINK_TARGETS = frozenset(
 _NUMBER = re.compile(r"\d+")
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**12)
 def stable_step(step: str) -> str:
     """An element's tag with one name that its like on other pages will have too: a class, or else its id."""
     tag, *names = _NAME.split(step)
@@ -44,7 +44,7 @@ def _stable_name(name: str) -> str:
     return "" if is_passing else _NUMBER.sub("", name)
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**12)
 def stable_path(path: str) -> str:
     """The steps below `body`, whose own classes tend to describe the page and not its layout."""
     if path.count("/") > MAX_DEPTH:
@@ -61,6 +61,6 @@ def is_named(step: str) -> bool:
     return "." in step or "#" in step
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**12)
 def only_tags(path: str) -> str:
     return "/".join(map(tag_of, path.split("/")))

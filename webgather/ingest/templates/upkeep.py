@@ -49,8 +49,7 @@ class TemplateUpkeep:
         self._credit_seconds = FIRST_SECONDS
         self._sampled: dict[str, int] = {}  # each host's loose pages, when it was last sampled
         self._unmended: dict[str, float] = {}  # since when
-        self._files: dict[str, str] = {}
-        self._knowledge = Knowledge.from_files(self._files)
+        self._knowledge = Knowledge.from_files({})
         self._work: Iterator[bool] = iter(())
 
     def step(self) -> bool:
@@ -129,8 +128,8 @@ class TemplateUpkeep:
 
     def _current_knowledge(self) -> Knowledge:
         """A person may have labelled a template since the last batch, and that must not be undone."""
-        if (files := knowledge_files(self._settings)) != self._files:
-            self._files, self._knowledge = files, self._knowledge.revised(files)
+        if (files := knowledge_files(self._settings)) != self._knowledge.files:
+            self._knowledge = self._knowledge.revised(files)
         return self._knowledge
 
 

@@ -27,8 +27,9 @@ POLL_SECONDS = 0.1
 COMMIT_SECONDS = 5.0  # each commit makes a segment, and each segment is merged several times
 IDLE_SECONDS = 10.0  # before the writer and its memory are given up
 RETRY_SECONDS = 10.0
-STOPPING_SECONDS = 0.5
+STOPPING_SECONDS = 0.1
 MAX_SEGMENTS = 50
+MAX_TAKEN_DOCUMENTS = 200
 HEAP_BYTES_A_THREAD = 28_000_000
 
 log = logging.getLogger(__name__)
@@ -45,6 +46,17 @@ class Follower:
         self._stopping = False
         self._failure: Exception | None = None
         self._retry_at = 0.0
+        self._taken: dict[int, bytes] | None = None  # while it follows
+
+    @property
+    def takes_documents(self) -> bool:
+        """If so, a change's terms need not pass through SQLite. After a crash they are made again."""
+        taken = self._taken
+        return taken is not None and len(taken) < MAX_TAKEN_DOCUMENTS
+
+    def take(self, documents: dict[int, bytes]) -> None:
+        if (taken := self._taken) is not None:
+            taken.update(documents)
 
     def is_behind(self) -> bool:
         with self._database.reading() as db:
@@ -136,8 +148,10 @@ class Follower:
                     return
                 progress = last if forgotten else 0  # a new store still has every change, with its terms
                 self._commit(writer, progress)
-            self._follow(writer, progress)
+            self._taken = taken = {}
+            self._follow(writer, progress, taken)
         finally:
+            self._taken = None
             with suppress(ValueError):  # what broke the writer has been raised already
                 writer.wait_merging_threads()
 
@@ -153,7 +167,7 @@ class Follower:
             self._add(writer, dict.fromkeys(ids))
         return True
 
-    def _follow(self, writer: IndexWriter, committed: int) -> None:
+    def _follow(self, writer: IndexWriter, committed: int, taken: dict[int, bytes]) -> None:
         applied, committed_at = committed, time.monotonic() - 0.7 * COMMIT_SECONDS  # the first comes soon
         # Someone may delete the folder, or find it damaged.
         while not self._stopping and self._folder.progress() == committed:
@@ -163,11 +177,17 @@ class Follower:
                     (applied,),
                 ).fetchall()
             if changes:
-                newest = {page_id: terms for _, page_id, terms in changes}
+                newest = {
+                    page_id: decompress(terms) if terms else taken.get(sequence)
+                    for sequence, page_id, terms in changes
+                }
                 for page_id in newest:
                     writer.delete_documents_by_term(PAGE_ID, page_id)
                 self._add(writer, newest)
                 applied = changes[-1][0]
+                for sequence in list(taken):
+                    if sequence <= applied:
+                        del taken[sequence]
             waited = time.monotonic() - committed_at
             if applied > committed and (waited > COMMIT_SECONDS or (not changes and self._hurry.exists())):
                 self._commit(writer, applied)
@@ -179,10 +199,10 @@ class Follower:
 
     def _add(self, writer: IndexWriter, changes: dict[int, bytes | None]) -> None:
         with self._database.reading() as db:
-            pages = tables.by_id(db, [page_id for page_id, terms in changes.items() if not terms], "profile")
-        for page_id, packed in changes.items():
-            if packed:
-                writer.add_json(decompress(packed).decode())
+            pages = tables.by_id(db, [page_id for page_id in changes if not changes[page_id]], "profile")
+        for page_id, document in changes.items():
+            if document:
+                writer.add_json(document.decode())
             elif (page := pages.get(page_id)) and page.profile and page.standing.searchable:
                 writer.add_json(tables.index_document(page_id, self._terms_of(page.profile)).decode())
 

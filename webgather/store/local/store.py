@@ -47,7 +47,8 @@ class LocalStore(BaseStore):
     def _change(self, decisions: Mapping[str, Decision]) -> None:
         if decisions:
             with self._database.writing() as db:
-                tables.apply(db, decisions)
+                documents = tables.apply(db, decisions, saves_terms=not self._follower.takes_documents)
+            self._follower.take(documents)
             self._has_written = True
             self._follower.wake()
 

@@ -32,10 +32,11 @@ def ids_after(db: Connection, page_id: int, url_prefix: str = "") -> list[int]:
     return [page_id for (page_id,) in found]
 
 
-def apply(db: Connection, decisions: Mapping[str, Decision]) -> None:
+def apply(db: Connection, decisions: Mapping[str, Decision], *, saves_terms: bool) -> dict[int, bytes]:
+    """Returns the index's documents that were not saved, by the numbers of their changes."""
     known = {page.url: (page_id, page.standing) for page_id, page in _select(db, "url", list(decisions), ())}
     relinked: set[str] = set()
-    moves = []
+    moves, unsaved = [], {}
     for url, decide in decisions.items():
         page_id, old = known.get(url, (None, None))
         if not (change := decide(old)):
@@ -49,11 +50,18 @@ def apply(db: Connection, decisions: Mapping[str, Decision]) -> None:
             if before != after:
                 moves.append((page_id, before, after))
         _save_parts(db, page_id, change)
+        if change.reindex:
+            document = change.terms and index_document(page_id, change.terms)
+            saved = compress(document) if document and saves_terms else None
+            added = db.execute("INSERT INTO changes (page, terms) VALUES (?, ?)", (page_id, saved))
+            if document and not saved and added.lastrowid:
+                unsaved[added.lastrowid] = document
     # Together and in order of id, because FTS5 otherwise writes a new segment for each page.
     for move in sorted(moves):
         relink(db, *move)
     if relinked:
         db.execute("INSERT INTO relinked (urls) VALUES (?)", (pack(relinked),))
+    return unsaved
 
 
 def index_document(page_id: int, terms: Terms) -> bytes:
@@ -78,9 +86,6 @@ def _save_parts(db: Connection, page_id: int, change: Change) -> None:
             db.execute(f"REPLACE INTO {part} VALUES (?, ?)", (page_id, pack(value)))
     if not change.standing.described:
         db.execute("DELETE FROM profile WHERE id = ?", (page_id,))
-    if change.reindex:
-        terms = change.terms and compress(index_document(page_id, change.terms))
-        db.execute("INSERT INTO changes (page, terms) VALUES (?, ?)", (page_id, terms))
 
 
 def _select(
