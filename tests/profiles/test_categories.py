@@ -5,6 +5,7 @@ import pytest
 
 from webgather.errors import UserError
 from webgather.profiles.categories.subject import subject_of_text
+from webgather.profiles.categories.training import example_of, train
 from webgather.profiles.knowledge import Knowledge, load_knowledge
 
 FOOTBALL = "主队前锋在下半场打进点球，球队以二比一获胜，球迷欢呼。"
@@ -126,6 +127,19 @@ def test_the_reported_accuracy_is_of_unseen_examples(webgather, tmp_path):
     file = tmp_path / "noise.jsonl"
     file.write_text(examples(dict.fromkeys("ab", " ".join(f"w{number}" for number in range(300))), 40))
     assert json.loads(webgather("categories", "train", file, "--json").stdout)["accuracy"] < 0.7
+
+
+def test_a_word_that_every_category_uses_is_no_evidence(settings):
+    knowledge = load_knowledge(settings)
+    rows = [
+        {"category": name, "text": f"notice {name} item{name}{number}"}
+        for name in ("tea", "birds")
+        for number in range(10)
+    ]
+    model = train(example_of(row, knowledge.segmenter) for row in rows).model
+    assert model.choose(subject_of_text("", "notice", knowledge.segmenter)) is None
+    choice = model.choose(subject_of_text("", "notice " * 50 + "tea", knowledge.segmenter))
+    assert choice.category == "tea" and choice.reasons()[0][0] == "tea"
 
 
 def test_too_few_examples_are_refused_and_nothing_is_saved(webgather, tmp_path, settings):

@@ -73,8 +73,8 @@ def model_text(model: Model) -> str:
         return msgspec.json.encode(value).decode()
 
     *idf, unknown_idf = model.vocabulary.idf.round(3).tolist()
-    rows = zip(model.vocabulary.words, idf, model.weights.round(3).tolist(), strict=True)
-    words = ",\n".join(f"{json(word)}: {json([rarity, *weights])}" for word, rarity, weights in rows)
+    rows = zip(model.vocabulary.words, idf, model.weights.round(3), strict=True)
+    words = ",\n".join(f"{json(word)}: {json([rarity, *weights.tolist()])}" for word, rarity, weights in rows)
     return (
         f'{{"categories": {json(model.categories)},\n"least_score": {model.least_score:.4f},\n'
         f'"unknown_idf": {unknown_idf},\n"words": {{\n{words}\n}}}}\n'

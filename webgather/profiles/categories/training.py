@@ -1,6 +1,6 @@
 """Learning categories from examples, by TF-IDF and a linear support vector machine."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from math import log
@@ -25,8 +25,9 @@ MAX_WORDS = 50_000
 MIN_EXAMPLES = 2  # of each category: one to learn from while the other is tested
 FOLDS = 5
 
-_COST = 1.0
+_COST = 4.0
 _PASSES = 12
+_SMOOTHING = 0.3  # pages that each category is taken to have with any word
 # A page must score this share of what all but the weakest held-out examples did.
 _LEAST_SCORE_SHARE = 0.4
 _WEAKEST_PERCENT = 5
@@ -117,12 +118,23 @@ def _fit(examples: Sequence[Example], categories: list[str]) -> Model:
 
 
 def _vocabulary(examples: Sequence[Example]) -> Vocabulary:
-    pages = Counter(word for example in examples for word in example.counts)
-
-    def idf(page_count: int) -> float:
-        return 1 + log((1 + len(examples)) / (1 + page_count))
-
-    return vocabulary_of({word: idf(count) for word, count in pages.most_common(MAX_WORDS)}, idf(0))
+    """A word's IDF is damped, and scaled by how unevenly the categories use it: one less its entropy."""
+    by_category: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    pages: Counter[str] = Counter()
+    for example in examples:
+        by_category[example.category].update(example.counts.keys())
+        pages.update(example.counts.keys())
+    words = [word for word, _ in pages.most_common(MAX_WORDS)]
+    sizes = Counter(example.category for example in examples)
+    # A row for each word, and then for each category that of a word seen only there, and only once.
+    seen = np.array([[counts.get(word, 0) for word in words] for counts in by_category.values()]).T
+    seen = np.vstack([seen, np.eye(len(sizes))])
+    shares = seen / np.array([sizes[name] for name in by_category]) * len(examples) / len(sizes) + _SMOOTHING
+    shares /= shares.sum(axis=1, keepdims=True)
+    unevenness = np.maximum(1 + (shares * np.log(shares)).sum(axis=1) / log(len(sizes)), 0) ** 0.25
+    idf = np.sqrt(1 + np.log((1 + len(examples)) / (1 + seen.sum(axis=1)))) * unevenness
+    unknown = np.sqrt(1 + log(1 + len(examples))) * np.median(unevenness[len(words) :])
+    return vocabulary_of(dict(zip(words, idf.tolist(), strict=False)), float(unknown))
 
 
 def _support_vector_weights(vectors: Sequence[Vector], signs: Floats, word_count: int) -> Floats:
