@@ -164,3 +164,12 @@ def test_importing_again_dates_only_the_rows_that_changed():
         assert [each.url for each in engine.profiles() if each.updated_at > before[each.url]] == [
             ROWS[1]["url"]
         ]
+
+
+def test_a_row_that_is_too_long_costs_only_itself(tmp_path, monkeypatch):
+    monkeypatch.setattr(jsonl, "MAX_ROW_CHARACTERS", 200)
+    file = tmp_path / "rows.jsonl"
+    file.write_text(lines([{"text": "long " * 200}, *ROWS]))
+    problem, *rows = jsonl.rows(file)
+    assert problem == Problem(f"{file}:1", "over 200 characters long")
+    assert [row.place for row in rows] == [f"{file}:2", f"{file}:3"]

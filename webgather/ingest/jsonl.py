@@ -14,8 +14,11 @@ def rows(path: Path) -> Iterator[Row | Problem]:
     """Read a file, gzipped or not, in any encoding. Empty lines are passed over."""
     with open_text(path, errors="surrogateescape") as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_ROW_CHARACTERS), ""), start=1):
-            if len(line) == MAX_ROW_CHARACTERS:
-                raise UserError(f"{path}:{number}: a row is over {MAX_ROW_CHARACTERS:,} characters long.")
+            if len(line) == MAX_ROW_CHARACTERS and not line.lstrip("\ufeff \t").startswith("["):
+                while line and not line.endswith("\n"):
+                    line = file.readline(2**20)
+                yield Problem(f"{path}:{number}", f"over {MAX_ROW_CHARACTERS:,} characters long")
+                continue
             line = line.lstrip("\ufeff").strip()
             if number == 1 and (line == "{" or line.startswith("[")):
                 raise UserError(
