@@ -1,6 +1,7 @@
 """What the local store promises about processes, crashes and disks."""
 
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -114,6 +115,13 @@ def test_search_does_not_wait_for_the_process_that_writes_the_index(settings):
     assert count(settings) == 2
 
 
+def from_a_later_tantivy(index):
+    for file in index.glob("*.term"):
+        content, changes = re.subn(rb'(?<="index_format_version":)\d', b"9", file.read_bytes())
+        assert changes
+        file.write_bytes(content)
+
+
 @pytest.mark.parametrize(
     "damage",
     [
@@ -124,6 +132,7 @@ def test_search_does_not_wait_for_the_process_that_writes_the_index(settings):
         lambda index: next(index.glob("*.term")).unlink(),
         lambda index: os.truncate(next(index.glob("*.idx")), 20),
         lambda index: os.truncate(next(index.glob("*.fast")), 0),
+        from_a_later_tantivy,
     ],
 )
 def test_a_lost_or_damaged_index_is_built_again(settings, damage):

@@ -74,4 +74,5 @@ class MendingProtocol(ResponseHandler):
 class MendingConnector(aiohttp.TCPConnector):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._factory = partial(MendingProtocol, loop=self._loop)  # aiohttp has no public way to set it
+        # aiohttp has no public way to choose the protocol.
+        self._factory = partial[ResponseHandler](MendingProtocol, loop=self._loop)
