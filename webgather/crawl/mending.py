@@ -75,4 +75,4 @@ class MendingConnector(aiohttp.TCPConnector):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         # aiohttp has no public way to choose the protocol.
-        self._factory = partial[ResponseHandler](MendingProtocol, loop=self._loop)
+        self._factory: Any = partial(MendingProtocol, loop=self._loop)
