@@ -13,17 +13,21 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
+from select import select
 from typing import TypeVar
 
 from webgather.errors import Unreadable, UserError
 from webgather.ingest.parallel import serve_parent
+from webgather.pipes import LENGTH_BYTES, framed, receive
 from webgather.profiles.knowledge import Knowledge
 from webgather.text.lexicon import idf
 
 BACKLOG_JOBS = 96
-BACKLOG_BYTES = 8 * 2**20
+BACKLOG_BYTES = 4 * 2**20
 BUFFER_BYTES = 2**20  # so that neither process waits while the other is busy for a moment
-LENGTH_BYTES = 8
+ANSWERS_AT_ONCE_BYTES = 2**17  # while more jobs wait, since each wakening of the worker costs both
+CLOSING_SECONDS = 1
+NICENESS = 5  # of the worker, whose many threads would keep interrupting the one that has the most to do
 
 Result = TypeVar("Result")
 
@@ -32,7 +36,7 @@ class Describer:
     """Make it before any thread, file or connection: it is forked, so as to share the dictionary's memory."""
 
     def __init__(self) -> None:
-        import_module("webgather.crawl.examining")
+        import_module("webgather.crawl.examining")  # before the fork, so that both processes share it
         Knowledge.from_files({}).segmenter.cut("")
         gc.freeze()
         self._socket, other = socket.socketpair()
@@ -41,6 +45,7 @@ class Describer:
                 end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, BUFFER_BYTES)
             self._process = multiprocessing.get_context("fork").Process(target=_serve, args=(other,))
             self._process.start()
+        os.nice(NICENESS)
         self._unsent_files: dict[str, str] | None = None
         self._asked: deque[tuple[asyncio.Future[bytes], int]] = deque()  # each answer, and its job's size
         self._bytes = 0
@@ -64,7 +69,7 @@ class Describer:
 
     async def run(self, job: Callable[[Knowledge], Result]) -> Result:
         """Return or raise what the job does there. It is a module-level function, or a partial of one."""
-        message, answered = _framed((job, self._unsent_files)), asyncio.get_running_loop().create_future()
+        message, answered = _pickled((job, self._unsent_files)), asyncio.get_running_loop().create_future()
         self._jobs.write(message)
         self._asked.append((answered, len(message)))
         self._unsent_files, self._bytes = None, self._bytes + len(message)
@@ -74,7 +79,9 @@ class Describer:
         return answer
 
     def close(self) -> None:
-        self._socket.close()
+        with self._socket, suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+        self._process.join(CLOSING_SECONDS)  # for what a hook has printed
         self._process.kill()
         self._process.join()
 
@@ -97,23 +104,26 @@ def _serve(connection: socket.socket) -> None:
     gc.set_threshold(20_000)
     idf("天网")  # loads the table while the worker imports Scrapy
     knowledge = Knowledge.from_files({})
-    with suppress(ConnectionError), connection.makefile("rb") as jobs:
-        while length := jobs.read(LENGTH_BYTES):
-            job, files = pickle.loads(jobs.read(int.from_bytes(length)))
+    # Reading no further than a job's end leaves `select` to tell whether another is waiting.
+    jobs, answers = connection.makefile("rb", 1), connection.makefile("wb", ANSWERS_AT_ONCE_BYTES)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            job, files = pickle.loads(receive(jobs))
             if files is not None:
                 knowledge = knowledge.revised(files)
-            connection.sendall(_answer(job, knowledge))
+            answers.write(_answer(job, knowledge))
+            if not select([connection], [], [], 0)[0]:
+                answers.flush()
 
 
 def _answer(job: Callable[[Knowledge], object], knowledge: Knowledge) -> bytes:
     try:
-        return _framed(job(knowledge))
+        return _pickled(job(knowledge))
     except (Unreadable, UserError) as error:
-        return _framed(error)
+        return _pickled(error)
     except Exception:
-        return _framed(RuntimeError(traceback.format_exc()))
+        return _pickled(RuntimeError(traceback.format_exc()))
 
 
-def _framed(message: object) -> bytes:
-    packed = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return len(packed).to_bytes(LENGTH_BYTES) + packed
+def _pickled(message: object) -> bytes:
+    return framed(pickle.dumps(message))

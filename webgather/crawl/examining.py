@@ -6,13 +6,11 @@ from msgspec.structs import replace
 from webgather.crawl.stand_ins import is_doubtful, likeness, stands_in_for
 from webgather.crawl.verdicts import as_served
 from webgather.documents import refusals
-from webgather.ingest.anchors import anchors_of
 from webgather.ingest.pipeline import profile_of, read
 from webgather.profiles.knowledge import Knowledge
 from webgather.records.capture import Capture, Visit
 from webgather.records.document import Document
 from webgather.records.profile import Profile
-from webgather.store.interface import Citation
 
 
 class Delivery(Struct, frozen=True):
@@ -20,7 +18,8 @@ class Delivery(Struct, frozen=True):
 
     capture: Capture
     visit: Visit
-    citations: list[Citation]
+    inlinks: int
+    anchors: tuple[str, ...]
     robots_tags: set[str]
     refresh: str  # the header
     missing_page: str  # the likeness of the host's soft 404, if this page could be one
@@ -38,8 +37,9 @@ def examine(delivery: Delivery, knowledge: Knowledge) -> Findings:
     document = as_served(read(capture, knowledge), delivery.robots_tags, delivery.refresh)
     if not document.refusal and (disguise := _disguise(document, delivery)):
         document = replace(document, refusal=disguise)
-    inlinks, anchors = anchors_of(delivery.citations, capture.restricted)
-    profile = profile_of(document, capture, delivery.visit, knowledge, anchors=anchors, inlinks=inlinks)
+    profile = profile_of(
+        document, capture, delivery.visit, knowledge, anchors=delivery.anchors, inlinks=delivery.inlinks
+    )
     return Findings(replace(document, blocks=(), tree=None), profile)
 
 

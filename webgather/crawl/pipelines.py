@@ -25,6 +25,7 @@ from webgather.documents.wanted import is_attachment
 from webgather.errors import Unreadable, UserError
 from webgather.frontier.idle_parameters import IDLE_PARAMETERS, Witness, idle_in, plain_links
 from webgather.frontier.records import Failed, Located, Redirected, Returned, Skipped
+from webgather.ingest.anchors import anchors_of
 from webgather.ingest.pipeline import entry_of
 from webgather.records.document import Document
 from webgather.records.page import Page
@@ -122,7 +123,7 @@ class Describe(Stage):
         return Delivery(
             capture,
             verdicts.new_visit(lease, reply, capture, previous),
-            citations,
+            *anchors_of(citations, capture.restricted),
             robots_tags(reply),
             text_header(reply.headers, "Refresh"),
             missing_page_of(errand),

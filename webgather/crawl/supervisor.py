@@ -56,7 +56,7 @@ class Supervisor:
         self._meter = Meter(self.progress)
         self._followed_at = self._reported_at = monotonic()
         self._most_hosts = 0
-        self._complaint = ""
+        self._complaints = Complaints()
 
     @property
     def is_idle(self) -> bool:
@@ -106,11 +106,10 @@ class Supervisor:
         except (Unavailable, DiskFull):
             return
         except (UserError, OSError) as error:
-            if str(error) != self._complaint:
+            if self._complaints.is_news(str(error)):
                 self.display.say(f"The crawl keeps to its earlier settings. {error}")
-            self._complaint = str(error)
             return
-        self.settings, self._complaint = settings, ""
+        self.settings, self._complaints = settings, Complaints()
         if restart:  # these never pass through Redis, so workers read them when they start
             self.crew.dismiss()
 

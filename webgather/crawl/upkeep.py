@@ -13,9 +13,11 @@ from webgather.crawl.worker import Worker
 from webgather.errors import DiskFull, Unavailable
 from webgather.ingest.anchors import update_anchors, update_stored_anchors
 from webgather.ingest.templates.upkeep import TemplateUpkeep
+from webgather.store.clauses import Everything
 
 KEEP_WITHDRAWN = timedelta(days=90)
 STEP_SECONDS = 2
+IDLE_SECONDS = 10  # without a new page
 ANCHORS_SECONDS = 60
 PURGE_SECONDS = 3600
 
@@ -26,6 +28,7 @@ class Upkeep:
     def __init__(self, worker: Worker) -> None:
         self._worker, self._store = worker, worker.store
         self._templates = TemplateUpkeep(worker.settings, worker.store)
+        self._pages, self._grew_at = 0, monotonic()
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="upkeep", daemon=True)
 
@@ -54,7 +57,7 @@ class Upkeep:
         try:
             await asyncio.to_thread(self._templates.finish)
         finally:
-            await asyncio.wait([anchors])
+            await asyncio.wait([anchors])  # the pass that follows must not run beside it
             describer.disconnect()
         anchors.result()
 
@@ -62,9 +65,11 @@ class Upkeep:
         anchors_at = purge_at = monotonic() + ANCHORS_SECONDS
         was_idle = False
         while not self._stop.wait(STEP_SECONDS):
+            is_idle = was_idle
             with _sparing_the_crawl():
-                self._templates.step()  # the supervisor publishes the files that it writes
-            has_ended, was_idle = self._templates.is_idle and not was_idle, self._templates.is_idle
+                is_idle = self._is_idle()
+                self._templates.step(is_idle=is_idle)  # the supervisor publishes the files that it writes
+            has_ended, was_idle = is_idle and not was_idle, is_idle
             if (started := monotonic()) > anchors_at or (
                 has_ended and anchors_at - started < ANCHORS_SECONDS
             ):
@@ -76,6 +81,12 @@ class Upkeep:
                 with _sparing_the_crawl():
                     self._purge()
                 purge_at = started + PURGE_SECONDS
+
+    def _is_idle(self) -> bool:
+        """Whether pages have stopped arriving."""
+        if (pages := self._store.count(Everything())) != self._pages:
+            self._pages, self._grew_at = pages, monotonic()
+        return monotonic() - self._grew_at > IDLE_SECONDS
 
     def _purge(self) -> None:
         self._store.purge(datetime.now(UTC) - KEEP_WITHDRAWN)

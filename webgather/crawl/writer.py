@@ -11,7 +11,7 @@ from webgather.frontier.records import Outcome
 from webgather.store.interface import Store
 
 BATCH_PAGES = 100
-BATCH_BYTES = 4 * 2**20
+BATCH_BYTES = 2**19  # of bodies, whose profiles and terms take several times as much
 BATCH_SECONDS = 0.25
 
 
@@ -26,7 +26,7 @@ class Writer:
     @property
     def is_behind(self) -> bool:
         """While it is, nothing more is leased: this bounds memory when the store is slow or away."""
-        return len(self._batch) >= 3 * BATCH_PAGES or self._bytes >= 3 * BATCH_BYTES
+        return len(self._batch) >= 3 * BATCH_PAGES or self._bytes >= 8 * BATCH_BYTES
 
     def add(self, verdict: Verdict) -> None:
         if not self._batch:

@@ -17,7 +17,7 @@ class Scope(Section):
     exclude: list[Text] = Field([], description="Host or URL patterns never to fetch or show.")
     depth: int | None = Field(None, ge=0, description="How many links to follow from a seed.")
     workers: int | None = Field(
-        None, ge=1, description="Worker processes; by default, what cores and hosts can use."
+        None, ge=1, description="Each uses up to two cores; by default, as many as help."
     )
 
 

@@ -37,11 +37,12 @@ def test_with_no_labels_the_frame_leaves_new_pages_at_once_and_earlier_ones_by_t
     with open_store(either_store) as store:
         upkeep = TemplateUpkeep(either_store, store)
         gather(either_store, store, with_appeal, range(14))
-        assert upkeep.step()
+        assert upkeep.step(is_idle=False)
         gather(either_store, store, with_appeal, [14])
         assert APPEAL in profile(store, 0).text
         assert APPEAL not in profile(store, 14).text
         upkeep.finish()
+        store.flush()
         profiles = list(store.all_profiles())
     assert len({each.template for each in profiles}) == 1
     assert all(APPEAL in each.body and APPEAL not in each.text for each in profiles)

@@ -10,8 +10,9 @@ from queue import SimpleQueue
 
 import msgspec
 
-from webgather.documents.attachments.contents import Contents, receive, send
+from webgather.documents.attachments.contents import Contents
 from webgather.documents.attachments.formats import contents_of
+from webgather.pipes import receive, send
 
 
 def serve(max_seconds: float, max_memory_bytes: int) -> None:

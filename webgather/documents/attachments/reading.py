@@ -10,9 +10,10 @@ from contextlib import suppress
 
 import msgspec
 
-from webgather.documents.attachments.contents import Contents, receive, send
+from webgather.documents.attachments.contents import Contents
 from webgather.documents.names import file_name, file_title, name_blocks
 from webgather.documents.plain import by_name_alone, links_in_text
+from webgather.pipes import receive, send
 from webgather.records.capture import Capture
 from webgather.records.document import Document
 

@@ -16,7 +16,7 @@ from webgather.ingest.templates.clustering import (
     loose_pages,
 )
 from webgather.ingest.templates.folder import TemplateFolder
-from webgather.ingest.templates.samples import HTML, counts_by
+from webgather.ingest.templates.samples import counts_by
 from webgather.profiles.knowledge import Knowledge, knowledge_files
 from webgather.records.profile import Profile
 from webgather.settings.model import Settings
@@ -27,7 +27,6 @@ from webgather.templates.frames import OPENING_CHARACTERS
 
 BUSY_SHARE = 0.02  # of the time, while pages are arriving
 IDLE_SHARE = 0.25
-IDLE_SECONDS = 10  # without a new page
 IDLE_ROUND_SECONDS = 60
 FIRST_SECONDS = 0.25  # given in advance, so that the first sites are not kept waiting
 MAX_STEP_SECONDS = 1
@@ -43,21 +42,16 @@ class TemplateUpkeep:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._settings, self._store = settings, store
         self._folder = TemplateFolder(settings.data)
-        self._started = self._stepped = self._grew = self._next_idle_round = time.time()
-        self._pages = 0
-        self.is_idle = False  # pages have stopped arriving
+        self._started = self._stepped = self._next_idle_round = time.time()
         self._credit_seconds = FIRST_SECONDS
         self._sampled: dict[str, int] = {}  # each host's loose pages, when it was last sampled
         self._unmended: dict[str, float] = {}  # since when
         self._knowledge = Knowledge.from_files({})
         self._work: Iterator[bool] = iter(())
 
-    def step(self) -> bool:
+    def step(self, *, is_idle: bool) -> bool:
         """Do what the time since the last step has earned. True if the template files changed."""
         now = time.time()
-        if (pages := self._store.count(HTML)) != self._pages:
-            self._pages, self._grew = pages, now
-        is_idle = self.is_idle = now - self._grew > IDLE_SECONDS
         earned = (now - self._stepped) * (IDLE_SHARE if is_idle else BUSY_SHARE)
         self._credit_seconds, self._stepped = min(self._credit_seconds + earned, MAX_STEP_SECONDS), now
         changed = self._spend()

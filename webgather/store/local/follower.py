@@ -29,7 +29,7 @@ IDLE_SECONDS = 10.0  # before the writer and its memory are given up
 RETRY_SECONDS = 10.0
 STOPPING_SECONDS = 0.1
 MAX_SEGMENTS = 50
-MAX_TAKEN_DOCUMENTS = 200
+MAX_TAKEN_DOCUMENTS = 100
 HEAP_BYTES_A_THREAD = 28_000_000
 
 log = logging.getLogger(__name__)
