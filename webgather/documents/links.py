@@ -84,6 +84,7 @@ def resolve(
     """Each target once, under its longest anchor. A page's links to itself are dropped."""
     links: dict[str, Link] = {}
     site, folder = _site_and_folder(base)
+    target: str | None
     for written, anchor, kind in references:
         if not (written := written.partition("#")[0].strip()):
             continue

@@ -148,8 +148,8 @@ class Follower:
                     return
                 progress = last if forgotten else 0  # a new store still has every change, with its terms
                 self._commit(writer, progress)
-            self._taken = taken = {}
-            self._follow(writer, progress, taken)
+            self._taken = {}
+            self._follow(writer, progress, self._taken)
         finally:
             self._taken = None
             with suppress(ValueError):  # what broke the writer has been raised already
