@@ -15,6 +15,7 @@ from webgather import cli
 from webgather.cli.hints import hint_at_missing_file, hint_at_mistyped_variables
 from webgather.cli.terminal import say
 from webgather.errors import UserError
+from webgather.heaps import share_heaps
 
 
 def options(
@@ -50,6 +51,7 @@ def application() -> typer.Typer:
 def main() -> None:
     # numpy only looks up tables here, and the threads that OpenBLAS starts with it slow every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    share_heaps()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

@@ -16,6 +16,7 @@ from webgather.crawl.spider import WebSpider
 from webgather.crawl.upkeep import Upkeep
 from webgather.crawl.worker import open_worker
 from webgather.errors import UserError
+from webgather.heaps import share_heaps
 from webgather.settings.model import Settings
 
 OPEN_FILES = 8192
@@ -29,6 +30,7 @@ def run_worker(
     seeds: Sequence[str] = (),
 ) -> bool:
     """True when nothing is left, and False after a signal. Raises whatever else stopped the worker."""
+    share_heaps()
     _allow_open_files()
     scrapy_settings.setdict(
         {**COMPONENTS, **rendering_settings(settings), **settings.scrapy}, priority="spider"

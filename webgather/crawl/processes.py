@@ -6,10 +6,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# glibc keeps a heap for each thread, and numpy starts a thread for each core. A worker gains by neither.
+# numpy starts a thread for each core, by which a worker gains nothing.
 # Fixed thresholds make glibc give a large page's buffers back, where it would learn to keep them.
 THRIFT = {
-    "MALLOC_ARENA_MAX": "2",
     "MALLOC_MMAP_THRESHOLD_": "131072",
     "MALLOC_TRIM_THRESHOLD_": "4000000",
     "OPENBLAS_NUM_THREADS": "1",
