@@ -88,3 +88,12 @@ def test_an_answer_with_no_last_chunk_is_tried_again_unless_it_looks_whole(crawl
     profiles = crawls.profiles()
     assert paths(profiles, site) == {"/", "/whole", "/once", "/always"}
     assert len(site.requests("/whole")) == 1 and profiles[f"{site.url}/once"].title == "Recovered"
+
+
+def test_half_a_page_does_not_replace_a_good_copy(crawls):
+    site = crawls.site(
+        {"/": in_turn(page("Whole"), sending(OK + CHUNKED + chunk(b"<title>Whole</title><p>Th")))}
+    )
+    crawls.run("crawl", site.url)
+    crawls.run("refresh", "--all")
+    assert len(site.requests("/")) > 3 and "nothing else" in crawls.profiles()[f"{site.url}/"].text
