@@ -37,15 +37,24 @@ def articles(token, insists=False):
     return {"*": answer}
 
 
-def records():
+def records(one_title=False):
     """Here `sid` chooses the page, though several pages in a row are alike."""
     pages = {"/": page("Home", "/show?sid=k0000")}
     for number in range(30):
         title = "Withdrawn" if 10 <= number < 15 else f"Article {number}"
-        pages[f"/show?sid=k{number:04}"] = page(title).replace(
+        pages[f"/show?sid=k{number:04}"] = page("College" if one_title else title, text=title).replace(
             "</body>", f'<a href="/show?sid=k{number + 1:04}">Next</a></body>'
         )
     return pages
+
+
+def sections():
+    """Here it chooses a section of one menu, and the first few are empty."""
+    menu = "".join(f'<a href="/list?sid=k{number:04}">Section</a>' for number in range(30))
+    texts = ["Nothing here yet."] * 8 + [f"The news of section {number}." for number in range(8, 30)]
+    pages = {f"/list?sid=k{number:04}": page("College", text=text) for number, text in enumerate(texts)}
+    pages["/"] = page("Home")
+    return {path: html.replace("</body>", f"<nav>{menu}</nav></body>") for path, html in pages.items()}
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +64,8 @@ def crawl(shared_crawls):
         "timed": articles(timestamp),
         "insisting": articles(session_id, insists=True),
         "records": records(),
+        "records of one title": records(one_title=True),
+        "sections": sections(),
     }
     sites = {
         name: shared_crawls.site(pages, host=f"127.0.0.{number}")
@@ -76,8 +87,9 @@ def test_a_token_that_is_new_in_every_link_makes_few_copies_and_loses_no_page(cr
     assert len(crawl.sites[name].log) < 3 * len(TITLES)
 
 
-def test_a_parameter_that_chooses_the_page_is_kept(crawl):
-    assert len(crawl.titles["records"]) == 31
+@pytest.mark.parametrize("name", ["records", "records of one title", "sections"])
+def test_a_parameter_that_chooses_the_page_is_kept(crawl, name):
+    assert len(crawl.titles[name]) == 31
 
 
 @pytest.mark.parametrize("query", ["t=12345", "sid=12", "t=1700000000000&sign=9f", "at=1700000000000"])

@@ -7,6 +7,7 @@ host's notes, and is dropped from its addresses.
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -63,12 +64,19 @@ def plain_links(lease: Lease, links: Sequence[Link], names: Collection[str]) -> 
     return tuple(plain.values())
 
 
+class _Sighting(NamedTuple):
+    tokens: dict[str, str]
+    title: str
+    content: int  # a hash, as is the next
+    choices: int  # its own tokens and its links'. Pages that share a menu of records have the same.
+
+
 class Witness:
     """Compares the pages that one worker fetches."""
 
     def __init__(self) -> None:
-        self._pages: dict[str, tuple[dict[str, str], str, int]] = {}  # by address without its tokens
-        self._proofs: Counter[tuple[str, str]] = Counter()
+        self._pages: dict[str, _Sighting] = {}  # by address without its tokens
+        self._proofs: Counter[tuple[str, str]] = Counter()  # less the times that the page differed
         self._choosing: set[tuple[str, str]] = set()  # parameters that were seen to choose the page
 
     def proven_by(self, lease: Lease, profile: Profile, links: Sequence[Link]) -> set[str]:
@@ -77,16 +85,19 @@ class Witness:
         if len(self._pages) >= MAX_REMEMBERED_PAGES:
             self._pages.clear()
         address, content = without(lease.url, tokens), hash((profile.fingerprint, profile.images))
-        seen = (tokens, profile.title, content)
-        other_tokens, other_title, other_content = self._pages.get(address, seen)
+        linked = {token for link in links for token in _tokens(link.url).items()}
+        seen = _Sighting(tokens, profile.title, content, hash(frozenset([*linked, *tokens.items()])))
+        other = self._pages.get(address, seen)
         self._pages[address] = seen
-        differing = {name for name, value in tokens.items() if other_tokens.get(name) != value}
-        if len(differing) == 1 and profile.title != other_title:
+        differing = {name for name, value in tokens.items() if other.tokens.get(name) != value}
+        if len(differing) == 1 and seen.title != other.title:
             self._choosing.update((lease.host, name) for name in differing)
-        if not differing or content != other_content:
+        if seen.content != other.content:  # many sites give all their pages one title
+            self._proofs.subtract((lease.host, name) for name in differing)
             return set()
-        known = {*tokens.items(), *other_tokens.items()}
-        renewed = {name for link in links for name, _ in _tokens(link.url).items() - known}
+        if seen.choices == other.choices:
+            return set()
+        renewed = {name for name, _ in linked - {*tokens.items(), *other.tokens.items()}}
         suspects = {(lease.host, name) for name in differing & renewed} - self._choosing
         self._proofs.update(suspects)
         return {name for host, name in suspects if self._proofs[host, name] >= PROOFS}
