@@ -20,6 +20,7 @@ A, B, C = map(Text, "abc")
         ("a NOT b -c", [A, Not(B), Not(C)]),
         ("(a b) c", [A, B, C]),
         ("(a OR b)-c", [Or((A, B)), Not(C)]),
+        ("(a)-b NOT c", [A, Text("-b"), Not(C)]),
         ("-(a b)", [Not(Sequence((A, B)))]),
         ('title:a title:"b c"', [InTitle(A), InTitle(Quoted("b c"))]),
         ("“a b”～３　「c」", [Near("a b", 3), Quoted("c")]),

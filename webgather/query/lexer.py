@@ -30,13 +30,14 @@ _TOKEN = re.compile(
 )
 _VALUE_READERS = {"after": first_day, "before": first_day, "size": byte_range}
 _OPERATOR = re.compile(r"\b(?:AND|OR|NOT) ", re.ASCII)
+_MINUS_AFTER_BRACKET = re.compile(r"(\([^() ]*+\)-)|\)-")
 _FUZZY = re.compile(r"(.*[^~])~([0-9]?)")
 
 
 def tokens(query: str) -> list[Token]:
     plain = " ".join(well_formed(query).translate(_NARROW).split())
     if _OPERATOR.search(plain):  # `(a OR b)-c` excludes c, while `(R)-limonene` is only a name
-        plain = plain.replace(")-", ") -")
+        plain = _MINUS_AFTER_BRACKET.sub(lambda found: found[1] or ") -", plain)
     return _paired([token for found in _matches(plain) for token in _read(found)])
 
 
