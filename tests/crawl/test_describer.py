@@ -1,10 +1,14 @@
 """Pages are examined in a worker's second process, and what happens there costs no other page."""
 
+import signal
+
+import psutil
+
 from tests.support.crawls import finish, page, paths, until
 
 # A hook that acts on the pages named for it. Files beside it are its memory and its signals.
 HOOK = """
-    import os, pathlib, time
+    import os, pathlib, re, time
 
     def hook(profile):
         here = pathlib.Path(__file__).parent
@@ -13,6 +17,9 @@ HOOK = """
             os.kill(os.getpid(), 9)
         while profile.title == "Slow" and not (here / "go on").exists():
             time.sleep(0.02)
+        if profile.title == "Stuck":
+            (here / "stuck").write_text(f"{os.getpid()} {os.environ.get('WEBGATHER_CONFIG')}")
+            re.match("(a+)+$", "a" * 34 + "b")
         if profile.title == "Faulty":
             raise KeyError
         print("Seen:", profile.title)
@@ -43,3 +50,22 @@ def test_fetching_goes_on_while_a_page_is_examined(crawls):
     (crawls.data / "go on").touch()
     finish(command)
     assert paths(crawls.profiles(), site) == {"/", *pages}
+
+
+def test_ctrl_c_ends_a_hook_that_never_returns(crawls):
+    with_hook(crawls)
+    command = crawls.start("crawl", crawls.site({"/": page("Stuck")}).url)
+    note = crawls.data / "stuck"
+    pid, config = until(lambda: note.exists() and note.read_text()).split(" ", 1)
+    describer = psutil.Process(int(pid))
+    command.send_signal(signal.SIGINT)
+    finish(command, 130)
+
+    def has_ended():
+        try:
+            return describer.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    until(has_ended, 10)
+    assert config == str(crawls.data / "webgather.toml")

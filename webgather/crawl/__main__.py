@@ -9,14 +9,16 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable
 
 STOP_SECONDS = 5
 
 
-def _stop_with_supervisor() -> None:
+def _stop_with_supervisor(kill_describer: Callable[[], None]) -> None:
     os.read(sys.stdin.fileno(), 1)
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(STOP_SECONDS)
+    kill_describer()
     os._exit(1)
 
 
@@ -40,7 +42,7 @@ def main() -> None:
 
     if not (line := sys.stdin.buffer.readline()):
         os._exit(0)
-    threading.Thread(target=_stop_with_supervisor, daemon=True).start()
+    threading.Thread(target=_stop_with_supervisor, args=(describer.kill,), daemon=True).start()
     orders = msgspec.json.decode(line, type=Orders)
     os.environb.update({name.encode(): value for name, value in orders.environment.items()})
     project = ScrapySettings()

@@ -12,6 +12,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from select import select
 from typing import TypeVar
@@ -62,6 +63,7 @@ class Describer:
         """To the event loop that is running."""
         answers, self._jobs = await asyncio.open_connection(sock=self._socket.dup(), limit=BUFFER_BYTES)
         self._listening = asyncio.ensure_future(self._listen(answers))
+        await self.run(partial(_set_environment, dict(os.environb)))
 
     def disconnect(self) -> None:
         self._listening.cancel()
@@ -82,8 +84,12 @@ class Describer:
         with self._socket, suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
         self._process.join(CLOSING_SECONDS)  # for what a hook has printed
-        self._process.kill()
+        self.kill()
         self._process.join()
+
+    def kill(self) -> None:
+        """It ends by itself when the worker does, but not while a parser or a regex keeps the GIL."""
+        self._process.kill()
 
     async def _listen(self, answers: asyncio.StreamReader) -> None:
         with suppress(EOFError, ConnectionError):
@@ -114,6 +120,11 @@ def _serve(connection: socket.socket) -> None:
             answers.write(_answer(job, knowledge))
             if not select([connection], [], [], 0)[0]:
                 answers.flush()
+
+
+def _set_environment(variables: dict[bytes, bytes], _: Knowledge) -> None:
+    """The worker learns its data folder after the fork, and a hook may want to open it."""
+    os.environb.update(variables)
 
 
 def _answer(job: Callable[[Knowledge], object], knowledge: Knowledge) -> bytes:

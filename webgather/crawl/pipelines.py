@@ -82,9 +82,10 @@ class Describe(Stage):
 
     async def advance(self, errand: Errand) -> Verdict:
         worker, lease, delivery = self.worker, errand.lease, await self._delivery(errand)
-        capture = delivery.capture
+        # If it is revised meanwhile, the terms must still name the revision that described the page.
+        capture, knowledge = delivery.capture, worker.knowledge
         if is_attachment(capture.body):
-            findings = await self._in_thread(partial(examine, delivery, worker.knowledge))
+            findings = await self._in_thread(partial(examine, delivery, knowledge))
         else:
             findings = await worker.describer.run(partial(examine, delivery))
         document = await self._in_context(errand, findings, delivery.good_copy)
@@ -93,7 +94,7 @@ class Describe(Stage):
             await worker.outages.outlast(partial(worker.frontier.remark, f"{lease.url}: {note}"))
         if verdict := verdicts.of_refusal(lease, document, errand.previous, capture.fetched_at):
             return verdict
-        page = Page(capture, delivery.visit, document.links, entry_of(findings.profile, worker.knowledge))
+        page = Page(capture, delivery.visit, document.links, entry_of(findings.profile, knowledge))
         return verdicts.of_page(lease, page, document.refusal)
 
     def close_spider(self) -> None:
