@@ -107,7 +107,6 @@ class Describer:
 def _serve(connection: socket.socket) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # the worker still needs it while it stops
     serve_parent()
-    gc.set_threshold(20_000)
     idf("天网")  # loads the table while the worker imports Scrapy
     knowledge = Knowledge.from_files({})
     # Reading no further than a job's end leaves `select` to tell whether another is waiting.

@@ -1,5 +1,6 @@
 """Describing many pages on all cores, in order and in bounded memory."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -55,7 +56,9 @@ def usable_cores() -> int:
 
 
 def serve_parent() -> None:
-    """For a pool's process: leave Ctrl-C to the parent, and end with it however it ends."""
+    """For a process that describes pages: leave Ctrl-C to the parent, and end with it however it ends."""
+    gc.freeze()
+    gc.set_threshold(20_000)  # a page makes thousands of objects, and hardly a cycle
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
