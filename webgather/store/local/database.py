@@ -62,7 +62,7 @@ class Database:
         # Entering WAL mode does not wait for other connections, so those who start together take turns.
         with FileLock(self.path.with_suffix(".lock")), explained(self.path):
             self.path.touch(0o600)
-            with closing(sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)) as db:
+            with closing(sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)) as db:
                 db.execute("PRAGMA journal_mode = WAL")
                 db.executescript(files(__package__).joinpath("schema.sql").read_text(encoding="utf-8"))
                 db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
@@ -72,7 +72,9 @@ class Database:
             return self._idle.pop()
         except IndexError:
             with explained(self.path):
-                db = sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+                db = sqlite3.connect(
+                    self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+                )
                 db.execute("PRAGMA synchronous = FULL")
                 db.execute("PRAGMA foreign_keys = ON")
                 db.execute("PRAGMA secure_delete = FAST")
