@@ -37,11 +37,11 @@ def articles(token, insists=False):
     return {"*": answer}
 
 
-def records(one_title=False):
+def records(one_title=False, withdrawn=range(10, 15)):
     """Here `sid` chooses the page, though several pages in a row are alike."""
     pages = {"/": page("Home", "/show?sid=k0000")}
     for number in range(30):
-        title = "Withdrawn" if 10 <= number < 15 else f"Article {number}"
+        title = "Withdrawn" if number in withdrawn else f"Article {number}"
         pages[f"/show?sid=k{number:04}"] = page("College" if one_title else title, text=title).replace(
             "</body>", f'<a href="/show?sid=k{number + 1:04}">Next</a></body>'
         )
@@ -65,6 +65,7 @@ def crawl(shared_crawls):
         "insisting": articles(session_id, insists=True),
         "records": records(),
         "records of one title": records(one_title=True),
+        "records that begin alike": records(withdrawn=range(8)),
         "sections": sections(),
     }
     sites = {
@@ -87,7 +88,7 @@ def test_a_token_that_is_new_in_every_link_makes_few_copies_and_loses_no_page(cr
     assert len(crawl.sites[name].log) < 3 * len(TITLES)
 
 
-@pytest.mark.parametrize("name", ["records", "records of one title", "sections"])
+@pytest.mark.parametrize("name", ["records", "records of one title", "records that begin alike", "sections"])
 def test_a_parameter_that_chooses_the_page_is_kept(crawl, name):
     assert len(crawl.titles[name]) == 31
 

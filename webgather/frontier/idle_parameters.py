@@ -97,10 +97,19 @@ class Witness:
             return set()
         if seen.choices == other.choices:
             return set()
-        renewed = {name for name, _ in linked - {*tokens.items(), *other.tokens.items()}}
+        renewed = _renewed(links, known={*tokens.items(), *other.tokens.items()})
         suspects = {(lease.host, name) for name in differing & renewed} - self._choosing
         self._proofs.update(suspects)
         return {name for host, name in suspects if self._proofs[host, name] >= PROOFS}
+
+
+def _renewed(links: Sequence[Link], known: set[tuple[str, str]]) -> set[str]:
+    """The names that have new values in links to several addresses. A record's neighbours share one."""
+    places = set()
+    for link in links:
+        tokens = _tokens(link.url)
+        places |= {(name, without(link.url, tokens)) for name, _ in tokens.items() - known}
+    return {name for name, count in Counter(name for name, _ in places).items() if count > 1}
 
 
 def _tokens(url: str) -> dict[str, str]:
