@@ -15,6 +15,7 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from select import select
+from time import monotonic
 from typing import TypeVar
 
 from webgather.errors import Unreadable, UserError
@@ -26,7 +27,8 @@ from webgather.text.lexicon import idf
 BACKLOG_JOBS = 96
 BACKLOG_BYTES = 4 * 2**20
 BUFFER_BYTES = 2**20  # so that neither process waits while the other is busy for a moment
-ANSWERS_AT_ONCE_BYTES = 2**17  # while more jobs wait, since each wakening of the worker costs both
+# While more jobs wait, answers are saved up, since each wakening of the worker costs both processes.
+ANSWERS_AT_ONCE_BYTES, ANSWERS_AT_ONCE_SECONDS = 2**17, 0.1
 CLOSING_SECONDS = 1
 NICENESS = 5  # of the worker, whose many threads would keep interrupting the one that has the most to do
 
@@ -111,14 +113,16 @@ def _serve(connection: socket.socket) -> None:
     knowledge = Knowledge.from_files({})
     # Reading no further than a job's end leaves `select` to tell whether another is waiting.
     jobs, answers = connection.makefile("rb", 1), connection.makefile("wb", ANSWERS_AT_ONCE_BYTES)
+    due_at = 0.0
     with suppress(EOFError, ConnectionError):
         while True:
             job, files = pickle.loads(receive(jobs))
             if files is not None:
                 knowledge = knowledge.revised(files)
             answers.write(_answer(job, knowledge))
-            if not select([connection], [], [], 0)[0]:
+            if monotonic() > due_at or not select([connection], [], [], 0)[0]:
                 answers.flush()
+                due_at = monotonic() + ANSWERS_AT_ONCE_SECONDS
 
 
 def _set_environment(variables: dict[bytes, bytes], _: Knowledge) -> None:

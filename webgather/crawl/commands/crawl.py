@@ -38,6 +38,8 @@ class Command(crawl.Command):
                 run_worker(load_settings(), self.settings, orders, describer, seeds)
         except (UserError, OSError) as error:
             raise SystemExit(f"webgather: {error}") from None
+        except KeyboardInterrupt:  # before Scrapy handles it
+            raise SystemExit(130) from None
 
 
 def _read_arguments(
