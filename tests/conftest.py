@@ -1,6 +1,7 @@
 """Fixtures that every folder of tests can use."""
 
 import os
+import signal
 import subprocess
 import sys
 
@@ -26,6 +27,10 @@ hypothesis_settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 hypothesis_settings.load_profile("seeded")
+
+# A script's background job ignores Ctrl-C, and so would the commands that tests send it to.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(optionalhook=True)
