@@ -30,7 +30,7 @@ BUFFER_BYTES = 2**20  # so that neither process waits while the other is busy fo
 # While more jobs wait, answers are saved up, since each wakening of the worker costs both processes.
 ANSWERS_AT_ONCE_BYTES, ANSWERS_AT_ONCE_SECONDS = 2**17, 0.1
 CLOSING_SECONDS = 1
-NICENESS = 5  # of the worker, whose many threads would keep interrupting the one that has the most to do
+NICENESS = 3  # of the worker, whose many threads would keep interrupting the one that has the most to do
 
 Result = TypeVar("Result")
 
