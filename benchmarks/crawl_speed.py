@@ -5,6 +5,7 @@ import sys
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 import urllib3
 
@@ -39,10 +40,15 @@ def measure(bench: Bench) -> Iterator[Row]:
     sites = seeds.read_text().split()
     seeds.write_text("\n".join(sites[: bench.sized(len(sites))]))
 
-    one, run = crawl(bench, seeds, workers=1)
+    # A short run feels a moment's noise that a long one averages out, so ours are spread among the peers'.
+    runs = [crawl(bench, seeds, workers=1)]
     fetching, _ = stock(bench, seeds, "--fetch-only")
+    runs.append(crawl(bench, seeds, workers=1))
     two, _ = crawl(bench, seeds, workers=2)
     whole, peer = stock(bench, seeds)
+    runs.append(crawl(bench, seeds, workers=1))
+    one, peak_bytes = median(rate for rate, _ in runs), median(run.peak_bytes for _, run in runs)
+    yield Row("each crawl with one worker", ", ".join(f"{rate:.0f}" for rate, _ in runs) + " pages/s")
     for work, rate, peer_name, peer_rate, target in (
         ("crawl to searchable, one worker", one, "stock stack", whole, 8),
         ("the same", one, "stock Scrapy, only fetching", fetching, 2),
@@ -53,10 +59,10 @@ def measure(bench: Bench) -> Iterator[Row]:
         yield Row(work, result, against, f"{target}×", ratio >= target)
     yield Row(
         "peak memory of the crawl, one worker",
-        f"{run.peak_bytes / 1e6:.0f} MB",
+        f"{peak_bytes / 1e6:.0f} MB",
         f"stock stack: {peer.peak_bytes / 1e6:.0f} MB, without its servers",
         "400 MB",
-        run.peak_bytes <= 400e6,
+        peak_bytes <= 400e6,
     )
 
 
