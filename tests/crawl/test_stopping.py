@@ -45,6 +45,22 @@ ABSENT_STORE = """
         LocalStore.write = write
 """
 
+# A store that a worker can open only at its third try.
+LATE_STORE = """
+    import sys
+
+    if "webgather.crawl" in sys.orig_argv:
+        from webgather.errors import Unavailable
+        from webgather.store.local.store import LocalStore
+
+        def opening(store, *arguments, present=LocalStore.__init__, refusals=[1, 2]):
+            if refusals and refusals.pop():
+                raise Unavailable("The store is away.")
+            present(store, *arguments)
+
+        LocalStore.__init__ = opening
+"""
+
 
 @pytest.fixture
 def hang(crawls):
@@ -119,6 +135,13 @@ def test_while_the_store_is_away_fetching_halts_and_nothing_is_lost(crawls):
     assert finish(command).count("The store is away.") == 1
     assert paths(crawls.profiles(), site) == {"/", *pages}
     assert max(Counter(hit.path for hit in site.log).values()) == 1
+
+
+def test_a_worker_that_starts_during_an_outage_waits_for_its_end(crawls):
+    site = crawls.site({"/": page("Home")})
+    crawls.stand_in(LATE_STORE)
+    assert crawls.run("crawl", site.url, "--workers", 1).count("The store is away.") == 1
+    assert paths(crawls.profiles(), site) == {"/"}
 
 
 def test_seeds_that_all_fail_each_say_why(crawls, tls):

@@ -70,7 +70,7 @@ class Crew:
     def _start(self, post: Post, upkeep: bool) -> None:
         process = self._processes[post] = worker_process()
         assert process.stdin
-        orders = Orders(self._run, post[0], self._waits, upkeep, self._environment)
+        orders = Orders(self._run, post[0], self._waits, upkeep, self._environment, supervised=True)
         with suppress(BrokenPipeError):
             process.stdin.write(msgspec.json.encode(orders) + b"\n")
         threading.Thread(target=self._relay, args=(process,), daemon=True).start()

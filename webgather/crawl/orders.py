@@ -25,3 +25,4 @@ class Orders(Struct, frozen=True):
     waits: bool = False  # for more, when nothing is left
     upkeep: bool = False  # one worker of a data folder also runs the upkeep passes
     environment: dict[str, bytes] = {}  # variables to set, since its process may start before they are known
+    supervised: bool = False

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from time import sleep
 from typing import TYPE_CHECKING, Self, cast
 
 from scrapy.crawler import Crawler
@@ -12,8 +13,9 @@ from webgather.crawl.client import Client
 from webgather.crawl.describer import Describer
 from webgather.crawl.errand import Errand
 from webgather.crawl.orders import Orders
-from webgather.crawl.outages import Outages
+from webgather.crawl.outages import RETRY_SECONDS, Outages
 from webgather.crawl.recall import recall
+from webgather.errors import Unavailable
 from webgather.frontier.connection import connect
 from webgather.frontier.frontier import Frontier
 from webgather.frontier.publishing import is_published, published_knowledge
@@ -72,8 +74,20 @@ class Worker:
 
 @contextmanager
 def open_worker(settings: Settings, orders: Orders, describer: Describer) -> Iterator[Worker]:
-    with ExitStack() as exits:
-        yield Worker(settings, orders, describer, exits)
+    """A supervisor has reached the services already, so its workers take their absence for an outage."""
+    outages = Outages()
+    while True:
+        with ExitStack() as exits:
+            try:
+                worker = Worker(settings, orders, describer, exits)
+            except Unavailable as error:
+                if not orders.supervised:
+                    raise
+                outages.report(error)
+            else:
+                yield worker
+                return
+        sleep(RETRY_SECONDS)
 
 
 class Component:
