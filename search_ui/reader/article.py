@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser
-
 from search_ui.site.markup import forbids_archive
+from webgather.documents.decoding import decode
+from webgather.documents.tree import tree_of
 from webgather.ingest.templates.samples import laid_out
 from webgather.records.capture import Capture
 from webgather.records.profile import Profile
@@ -28,7 +28,7 @@ def pictures_of(profile: Profile) -> list[str]:
 
 def passages(profile: Profile, capture: Capture | None) -> list[Passage] | None:
     """None if the site asks that no copy be shown."""
-    if capture and forbids_archive(LexborHTMLParser(capture.body[:MAX_PARSED_BYTES])):
+    if capture and forbids_archive(tree_of(decode(capture.body[:MAX_PARSED_BYTES]).text)):
         return None
     text = (
         profile.text if len(profile.text) <= MAX_TEXT_CHARACTERS else profile.text[:MAX_TEXT_CHARACTERS] + "…"

@@ -5,7 +5,6 @@ from functools import partial
 from flask import Blueprint, make_response, redirect, render_template, request, url_for
 from markupsafe import Markup
 from msgspec.structs import replace
-from selectolax.lexbor import LexborHTMLParser
 from werkzeug import Response
 
 from search_ui.backend import current_backend
@@ -15,6 +14,7 @@ from search_ui.wording import destination, is_openable
 from webgather.documents.addresses import normalise
 from webgather.documents.decoding import charset_in, decode
 from webgather.documents.parse import parse
+from webgather.documents.tree import Tree
 from webgather.records.capture import Capture
 from webgather.records.profile import Profile
 
@@ -62,9 +62,9 @@ def article() -> Response:
     return _copy_page("article.html", profile, copy=_text_copy(profile.body, profile), as_text=True)
 
 
-def _whole_copy(capture: Capture, tree: LexborHTMLParser) -> Markup:
-    declared = tree.css_first("base[href]")
-    base = (declared and normalise(declared.attributes["href"] or "", capture.url)) or capture.url
+def _whole_copy(capture: Capture, tree: Tree) -> Markup:
+    declared = tree.select_one("base[href]")
+    base = (declared and normalise(declared.attr("href") or "", capture.url)) or capture.url
     encoding = decode(capture.body, charset_in(capture.content_type)).encoding
     return _marked(list(page_pieces(tree, partial(_resolve, base=base, encoding=encoding))))
 

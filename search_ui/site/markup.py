@@ -6,10 +6,11 @@ from itertools import accumulate
 
 from markupsafe import Markup, escape
 from msgspec import Struct
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from turbohtml import Element, Node, Text
 
 from webgather.documents.declared import declarations
 from webgather.documents.marks import marks_of
+from webgather.documents.tree import Tree
 from webgather.profiles.privacy import mask_ids
 
 Span = tuple[int, int]
@@ -38,43 +39,42 @@ class Piece(Struct, frozen=True):
     tag: str = ""
 
 
-def forbids_archive(tree: LexborHTMLParser) -> bool:
+def forbids_archive(tree: Tree) -> bool:
     return declarations(marks_of(tree)).forbids("noarchive")
 
 
-def page_pieces(tree: LexborHTMLParser, resolve: Resolve) -> Iterator[Piece]:
+def page_pieces(tree: Tree, resolve: Resolve) -> Iterator[Piece]:
     """The text and structure of a page."""
     # A stack, since pages nest deeper than Python recurses.
-    waiting: list[LexborNode | Piece] = [tree.body] if tree.body else []
+    waiting: list[Node | Piece] = [*tree.select("body")]
     while waiting:
         node = waiting.pop()
         if isinstance(node, Piece):
             yield node
-        elif node.is_text_node:
-            yield Piece(node.text_content or "")
-        elif node.tag in ("br", "hr"):
+        elif isinstance(node, Text):
+            yield Piece(node.data)
+        elif isinstance(node, Element) and node.tag in ("br", "hr"):
             yield Piece("\n", f"<{node.tag}>")
-        elif node.is_element_node and not _is_hidden(node):
-            children: list[LexborNode | Piece] = list(node.iter(include_text=True))
+        elif isinstance(node, Element) and not _is_hidden(node):
+            children: list[Node | Piece] = list(node)
             if tags := _tags(node, resolve):
                 children = [tags[0], *children, tags[1]]
             waiting.extend(reversed(children))
 
 
-def _is_hidden(node: LexborNode) -> bool:
-    attributes = node.attributes
+def _is_hidden(node: Element) -> bool:
     return (
         node.tag in _DROPPED
-        or "hidden" in attributes
-        or bool(_HIDING_STYLE.search(attributes.get("style") or ""))
+        or node.attr("hidden") is not None
+        or bool(_HIDING_STYLE.search(node.attr("style") or ""))
     )
 
 
-def _tags(node: LexborNode, resolve: Resolve) -> tuple[Piece, Piece] | None:
-    name, attributes = node.tag or "", node.attributes
+def _tags(node: Element, resolve: Resolve) -> tuple[Piece, Piece] | None:
+    name = node.tag
     if name == "a":
-        href = attributes.get("href")
-        return _link(resolve(href)) if href and node.text().strip() else None
+        href = node.attr("href")
+        return _link(resolve(href)) if href and node.text.strip() else None
     if name in _INLINE:
         return Piece("", f"<{name}>"), Piece("", f"</{name}>")
     if not (block := name if name in _KEPT else "div" if name in _DIVISIONS else _HEADINGS.get(name)):
@@ -82,7 +82,7 @@ def _tags(node: LexborNode, resolve: Resolve) -> tuple[Piece, Piece] | None:
     spans = "".join(
         f' {span}="{count}"'
         for span in ("colspan", "rowspan")
-        if re.fullmatch("[0-9]{1,3}", count := attributes.get(span) or "")
+        if re.fullmatch("[0-9]{1,3}", count := node.attr(span) or "")
     )
     return Piece("\n", f"<{block}{spans}>"), Piece("\n", f"</{block}>")
 

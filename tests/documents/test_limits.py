@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from tests.support.captures import parsed, texts
 from webgather.documents.feeds import MAX_ENTRIES, TOO_MANY_ENTRIES
 from webgather.documents.parse import MAX_TEXT_BYTES
+from webgather.documents.tree import HARMLESS_TAGS, MAX_TAGS
 from webgather.errors import Unreadable
 
 
@@ -32,13 +33,47 @@ def test_endless_nesting_is_refused(tag):
 
 def test_formatting_that_would_be_copied_into_every_paragraph_is_refused():
     with pytest.raises(Unreadable, match="unclosed"):
-        parsed("<p>" + "".join(f"<b id={n}>" for n in range(1000)) + "</p>" + "<p>x</p>" * 5000)
+        parsed("<p>" + "".join(f"<b id={n}>" for n in range(400)) + "</p>" + "<p>x" * HARMLESS_TAGS)
+
+
+def test_unclosed_formatting_is_copied_only_a_few_deep():
+    document = parsed("<p>" + "".join(f"<b id={n}>" for n in range(400)) + "</p>" + "<p>x</p>" * 5000)
+    assert len(document.blocks) == 5000
+    assert len(document.tree.select("b")) < 20 * 5000
+
+
+def test_too_many_tags_are_refused():
+    with pytest.raises(Unreadable, match="tags"):
+        parsed("<br>" * (MAX_TAGS + 1))
 
 
 @pytest.mark.parametrize("pattern", [" a{}=1", "><body a{}", "><br><x{0}></x{0}"])
-def test_endless_new_names_are_refused(pattern):
-    with pytest.raises(Unreadable, match="names"):
-        parsed("<p" + "".join(map(pattern.format, range(40_000))) + ">")
+def test_a_page_with_endless_new_names_is_read(pattern):
+    assert texts(parsed("<p" + "".join(map(pattern.format, range(40_000))) + ">正文")) == ["正文"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "<div>{}",
+        "<font size=2><p>{}</p>",
+        "<div><table><tr><td>{}</table>",
+        "<ul><li>{}",
+    ],
+)
+def test_a_list_that_leaves_a_tag_open_in_each_entry_is_read_like_a_short_one(entry, line_end):
+    inside = "<script>hit({0})</script><a href='/{0}'>第<b>{0}</b>号😀</a>" + line_end
+    document = parsed("".join(entry.format(inside.format(n)) for n in range(900)))
+    assert texts(document) == [f"第{n}号😀" for n in range(900)]
+    assert [link.anchor for link in document.links] == texts(document)
+
+
+def test_what_a_template_element_holds_is_no_part_of_the_page():
+    document = parsed(
+        "<template><meta name=robots content=noindex><input type=password><a href=/x>x</a></template>正文"
+    )
+    assert (texts(document), document.links, document.refusal) == (["正文"], (), "")
 
 
 def test_a_long_list_with_unclosed_tags_is_read_whole():

@@ -10,6 +10,7 @@ from search_ui.site.markup import page_pieces, render
 from search_ui.wording import file_size
 from tests.support import campus
 from tests.support.campus import ARTICLE, ID_NUMBER, LIBRARY
+from webgather.documents.tree import tree_of
 
 
 def tree(response):
@@ -98,7 +99,7 @@ FRAGMENTS = [
 
 @given(st.lists(st.sampled_from(FRAGMENTS)), st.lists(st.integers(0, 30), unique=True))
 def test_any_page_is_copied_with_its_text_and_harmless_tags_alone(fragments, cuts):
-    pieces = list(page_pieces(LexborHTMLParser("".join(fragments)), lambda href: href))
+    pieces = list(page_pieces(tree_of("".join(fragments)), lambda href: href))
     cuts.sort()
     copy = LexborHTMLParser(str(render(pieces, lambda _: list(zip(cuts[::2], cuts[1::2], strict=False)))))
     assert copy.body.text() == "".join(piece.text for piece in pieces if not piece.tag)

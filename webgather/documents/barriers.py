@@ -6,9 +6,8 @@ and say it in a barrier's own words.
 
 import re
 
-from selectolax.lexbor import LexborHTMLParser
-
 from webgather.documents import refusals
+from webgather.documents.tree import Tree
 from webgather.records.document import Block, Link
 
 MAX_BARRIER_BYTES = 700
@@ -95,9 +94,9 @@ _ASKS_FOR_SCRIPTS = re.compile(
 )
 
 
-def barrier_of(tree: LexborHTMLParser, title: str, blocks: tuple[Block, ...], links: tuple[Link, ...]) -> str:
+def barrier_of(tree: Tree, title: str, blocks: tuple[Block, ...], links: tuple[Link, ...]) -> str:
     """The refusal, or nothing for a page in its own right."""
-    if _LOGIN_TITLE.search(title) and tree.css_first(_PASSWORD):
+    if _LOGIN_TITLE.search(title) and tree.select_one(_PASSWORD):
         return refusals.LOGIN
     said, size = [], 0
     for block in blocks:
@@ -106,7 +105,7 @@ def barrier_of(tree: LexborHTMLParser, title: str, blocks: tuple[Block, ...], li
             if size > MAX_BARRIER_BYTES or block.tag == "pre":
                 return ""
             said.append(block.text)
-    if size < MAX_STUB_BYTES and len(links) < 10 and "。" not in "".join(said) and tree.css_first(_PASSWORD):
+    if size < MAX_STUB_BYTES and len(links) < 10 and "。" not in "".join(said) and tree.select_one(_PASSWORD):
         return refusals.LOGIN
     for refusal, statement in _STATEMENTS.items():
         if refusal == refusals.ERROR and _NOTICE_TITLE.search(title):
@@ -118,7 +117,7 @@ def barrier_of(tree: LexborHTMLParser, title: str, blocks: tuple[Block, ...], li
     return refusals.ERROR if _MESSAGE_TITLE.match(title) else _empty_shell(tree, blocks, links)
 
 
-def _empty_shell(tree: LexborHTMLParser, blocks: tuple[Block, ...], links: tuple[Link, ...]) -> str:
+def _empty_shell(tree: Tree, blocks: tuple[Block, ...], links: tuple[Link, ...]) -> str:
     shown = " ".join(block.text for block in blocks[:20])
     if len(blocks) > 20 or len(shown.encode()) > MAX_NOTICE_BYTES:
         return ""
@@ -126,5 +125,5 @@ def _empty_shell(tree: LexborHTMLParser, blocks: tuple[Block, ...], links: tuple
         len(shown.encode()) < MAX_TRIFLE_BYTES or _MOVING_ON.search(shown)
     ):
         return refusals.REDIRECT
-    waits = _ASKS_FOR_SCRIPTS.search(shown) if shown else not tree.css_first("img")
-    return refusals.NEEDS_JAVASCRIPT if waits and not links and tree.css_first("script") else ""
+    waits = _ASKS_FOR_SCRIPTS.search(shown) if shown else not tree.select_one("img")
+    return refusals.NEEDS_JAVASCRIPT if waits and not links and tree.select_one("script") else ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta, tzinfo
 from itertools import islice, pairwise
 
-from selectolax.lexbor import LexborNode
+from turbohtml import Element
 
 from webgather.documents.dates import read_time
 from webgather.documents.declared import AUTHOR, PUBLISHED, Declared
@@ -107,7 +107,7 @@ def _is_entry(run: Run) -> bool:
 
 
 def publication_time(
-    time_tags: list[LexborNode], declared: Declared, bylines: list[str], url: str, now: datetime, zone: tzinfo
+    time_tags: list[Element], declared: Declared, bylines: list[str], url: str, now: datetime, zone: tzinfo
 ) -> datetime | None:
     def first_time(texts: Iterable[str]) -> datetime | None:
         times = (read_time(text[:MAX_BYLINE_CHARACTERS], now, zone) for text in texts)
@@ -145,8 +145,8 @@ def author_of(declared: Declared, bylines: list[str], full_title: str) -> str:
     return next(names, "")[:MAX_BYLINE_CHARACTERS]
 
 
-def _marked_times(times: list[LexborNode], url: str) -> Iterator[str]:
+def _marked_times(times: list[Element], url: str) -> Iterator[str]:
     if len(times) <= 2:  # more of them date the items of a list
-        yield from (node.attributes.get("datetime") or node.text() for node in times)
+        yield from (node.attr("datetime") or node.text for node in times)
     if found := _DATE_IN_ADDRESS.search(url):
         yield "-".join(found.groups())

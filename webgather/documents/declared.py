@@ -18,6 +18,9 @@ PUBLISHED = (
     *("publishdate", "publish_date", "publish-date", "firstpublishedtime", "og:release_date", "ld:pubdate"),
     *("citation_publication_date", "citation_date", "dc.date.issued", "dcterms.issued", "dc.date", "date"),
 )
+_READ = frozenset(
+    ("robots", "webgather", "generator", *HEADLINE, *SITE_NAME, *DESCRIPTION, *AUTHOR, *PUBLISHED)
+)
 
 
 class Declared(dict[str, str]):
@@ -36,19 +39,18 @@ class Declared(dict[str, str]):
 def declarations(marks: Marks) -> Declared:
     declared = Declared()
     for node in marks["meta"]:
-        meta = node.attributes
-        name = (meta.get("name") or meta.get("property") or meta.get("itemprop") or "").strip().lower()
-        if content := meta.get("content"):
+        name = node.attr("name") or node.attr("property") or node.attr("itemprop") or ""
+        if (name := name.strip().lower()) in _READ and (content := node.attr("content")):
             if name in ("robots", "webgather"):
                 declared["robots"] = f"{declared.get('robots', '')[:1000]},{content}"
             else:
                 declared.setdefault(name, content)
     for node in marks["script"]:
-        if node.attributes.get("type") == "application/ld+json":
-            for item in _articles(node.text()):
-                for name, value in item.items():
-                    if text := _text_of(value):
-                        declared.setdefault(f"ld:{name.lower()}", text)
+        if node.attr("type") == "application/ld+json":
+            for item in _articles(node.text):
+                for key, value in item.items():
+                    if (name := f"ld:{key.lower()}") in _READ and (text := _text_of(value)):
+                        declared.setdefault(name, text)
     return declared
 
 

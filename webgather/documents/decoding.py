@@ -28,6 +28,7 @@ _FAMILIES = {
 _SELF_EVIDENT = ("cp932", "cp949", "euc_", "shift_jis")  # multi-byte, so wrong bytes would not decode
 _CHARSET = re.compile(r"""charset\s{0,9}=[\s"']{0,9}([\w.:-]{1,40})""", re.I)
 _HZ_RUN = re.compile(rb"~\{((?:[!-w][!-~])++)~\}")
+_ASCII = bytes(range(128))
 _HIGH_BYTE = re.compile(rb"[\x80-\xff]")
 _DOUBLE_BYTES = re.compile(rb"[\x81-\xfe][@-~]?[\x80-\xff]")
 _ODD_LETTER = re.compile("[\u0180-\u0385\u0460-\u07ff]")
@@ -102,8 +103,9 @@ def _as_utf8(data: bytes, claimed: str) -> str | None:
         return text if whole >= 2 * broken and chinese_share(rest) >= CONVINCING_SHARE else None
     # A few words in GBK can be valid UTF-8 by chance: 通知 reads as an accent and a Hebrew mark.
     if len(data) - len(text) <= 8:
-        odd = _ODD_LETTER.search(text) or (claimed == "gb18030" and max(text) > "\u017f")
-        if odd and max(text) < "\u0800" and chinese_share(read_as(data, "gb2312")) == 1:
+        few = data.translate(None, _ASCII).decode()
+        odd = _ODD_LETTER.search(few) or (claimed == "gb18030" and max(few, default="") > "\u017f")
+        if odd and max(few) < "\u0800" and chinese_share(read_as(data, "gb2312")) == 1:
             return None
     return text
 

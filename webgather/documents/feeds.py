@@ -15,7 +15,7 @@ from webgather.documents.decoding import charset_in, decode
 from webgather.documents.html import markup_blocks
 from webgather.documents.lines import one_line
 from webgather.documents.links import MAX_ANCHOR_CHARACTERS
-from webgather.documents.nesting import check_tag_count
+from webgather.documents.tree import check_tag_count
 from webgather.errors import Unreadable
 from webgather.records.capture import Capture
 from webgather.records.document import Block, Document, Link, LinkKind
@@ -66,7 +66,7 @@ def read_feed(capture: Capture) -> Document:
 
 
 def _root_of(capture: Capture) -> Element:
-    check_tag_count(capture.body)
+    check_tag_count(capture.body.count(b"<"))
     declared = _DECLARED_ENCODING.search(capture.body, 0, 200)
     label = declared[1].decode() if declared else charset_in(capture.content_type)
     text = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", decode(capture.body, label).text.lstrip())

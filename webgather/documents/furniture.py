@@ -6,7 +6,9 @@ from functools import lru_cache
 from importlib.resources import files
 from itertools import accumulate
 
-from webgather.documents.layout import Box, Layout
+from webgather.documents.boxes import Box
+from webgather.documents.layout import Layout
+from webgather.text.memo import Memo
 
 MIN_ARTICLE_BYTES = 400
 INSET_RUN_BYTES = 25
@@ -15,9 +17,14 @@ MAX_TEASER_PROSE_BYTES = 600
 MAX_SMALL_PRINT_RUNS = 12
 
 _TAGS = frozenset(("nav", "aside", "footer", "button", "figcaption", "dialog", "menu"))
-_LISTED = re.sub("#.*", "", files(__package__).joinpath("furniture.txt").read_text("utf-8")).split()
-_NAME = re.compile(" (?:{})(?![a-z])".format("|".join(_LISTED).replace("*", "[a-z]*")))
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_WORDS = re.sub("#.*", "", files(__package__).joinpath("furniture.txt").read_text("utf-8")).split()
+_LISTED = re.compile("|".join(_WORDS).replace("*", ".*"))
+_IS_LISTED = Memo(lambda word: _LISTED.fullmatch(word) is not None)
+_BORROWED = re.compile(r" (?:tag|category|has|with|no)-\S*")  # blogs copy a post's own tags into its classes
+_CAPITAL = re.compile("(?<=[a-z])(?=[A-Z])")
+_LETTERS = bytes(
+    byte if byte in range(ord("a"), ord("z") + 1) else ord(" ") for byte in bytes(range(256)).lower()
+)
 _FOOTERS = frozenset(("footer", "foot", "site-footer", "copyright", "disclaimer", "contentinfo"))
 _COMMENTS = re.compile(r"(?<![^\s])(?:post-?|user-?)?comment(?!ary)", re.I)
 _LABEL = re.compile(
@@ -26,6 +33,7 @@ _LABEL = re.compile(
     r"|(?:[责責]任)?[编編][辑輯] ?[:：]|[责責][编編]|[上下]一[篇条條]"
     r"|分享到|[扫掃]一[扫掃]|打印本[页頁]|[关關][闭閉]窗口)"
 )
+_OPENS_NO_LABEL = frozenset(map(chr, range(128))) - set("ACD[(")
 _LEGAL_WORD = re.compile(
     r"本[网網站]|版[权權]|[转轉][载載]|不承[担擔]|法律[责責]任|[仅僅]供[参參]考|不代表|[书書]面授[权權]|侵[权權]|ICP[备备证備]|[许許]可[证證]"
 )
@@ -34,25 +42,19 @@ _ENGLISH_LEGAL_WORDS = ("his site", "his website", " liab", " warrant", "ights r
 
 def marked_furniture(layout: Layout, prose: list[int], headline_at: int) -> list[bool]:
     """For each run, whether the markup around it says that it is furniture."""
-    suspects = [
-        box for box in layout.boxes if box.tag in _TAGS or (box.names and _names_furniture(box.names))
-    ]
     before = list(accumulate(prose, initial=0))
+    suspects, certain = _suspects(layout.boxes, before, headline_at)
 
     def said_in(box: Box) -> int:
         return before[box.end] - before[box.start]
 
     articles = [box for box in layout.boxes if box.tag == "article"]
     own = next((box for box in articles if box.start <= headline_at < box.end), None)
-    certain = {box for box in suspects if _is_footer(box) or (_is_comments(box) and before[box.start])}
     if own and said_in(own) > MIN_ARTICLE_BYTES:
-        certain.update(box for box in articles if not own.start <= box.start < own.end)
-    certain = {box for box in certain if not box.start <= headline_at < box.end}
+        certain += [box for box in articles if box.end <= own.start or own.end <= box.start]
     # A wrapper named for a part of it, as "sidebar-layout" is, has the headline or most of the text.
     text_bytes = before[-1] - max(map(said_in, certain), default=0)
-    likely = [
-        box for box in suspects if said_in(box) * 2 <= text_bytes and not box.start <= headline_at < box.end
-    ]
+    likely = [box for box in suspects if said_in(box) * 2 <= text_bytes]
     if any(map(_is_inset, likely)):
         columns = {run.box.parent for run, size in zip(layout.runs, prose, strict=True) if size}
         likely = [
@@ -64,18 +66,44 @@ def marked_furniture(layout: Layout, prose: list[int], headline_at: int) -> list
                 and said_in(box) > INSET_RUN_BYTES * (box.end - box.start)
             )
         ]
-    depth_changes = [0] * (len(prose) + 1)
+    marked = [False] * len(prose)
     for box in (*certain, *likely):
-        depth_changes[box.start] += 1
-        depth_changes[box.end] -= 1
-    return list(map(bool, accumulate(depth_changes[:-1])))
+        marked[box.start : box.end] = [True] * (box.end - box.start)
+    return marked
+
+
+def _suspects(boxes: list[Box], prose_before: list[int], headline_at: int) -> tuple[list[Box], list[Box]]:
+    """The boxes whose tags or names suggest furniture, and those whose tags or names leave no doubt."""
+    suspects, certain = [], []
+    settled_from = len(prose_before)  # the many items of a menu or a footer need no look of their own
+    for box in reversed(boxes):
+        if box.start >= settled_from or box.start <= headline_at < box.end:
+            continue
+        names = box.names()
+        if box.tag not in _TAGS and not (names and _names_furniture(names)):
+            continue
+        if (
+            prose_before[box.start] == prose_before[box.end]
+            or box.tag == "footer"
+            or not _FOOTERS.isdisjoint(names.split())
+            or (prose_before[box.start] and _COMMENTS.search(names))
+        ):
+            certain.append(box)
+            settled_from = box.start
+        else:
+            suspects.append(box)
+    return suspects, certain
 
 
 def small_print(layout: Layout) -> set[int]:
     """The runs that are credits, disclaimers and the like, by their words."""
     found: set[int] = set()
-    for at, label in enumerate(map(_LABEL.match, [run.text for run in layout.runs])):
-        if label and (box := layout.runs[at].box).level != "pre":
+    for at, run in enumerate(layout.runs):
+        if (
+            run.text[0] not in _OPENS_NO_LABEL
+            and (label := _LABEL.match(run.text))
+            and (box := run.box).level != "pre"
+        ):
             found.add(at)
             box = box if box.end > at + 1 else box.parent or box
             if label["heading"] and box.start == at and box.end - at <= MAX_SMALL_PRINT_RUNS:
@@ -105,21 +133,17 @@ def teasers(layout: Layout, prose: list[int], linked: list[bool], headline_at: i
 
 def _is_inset(box: Box) -> bool:
     """Books set boxed notes among their paragraphs, under the name of a site's side column."""
-    return box.classes == "sidebar"
-
-
-def _is_footer(box: Box) -> bool:
-    return box.tag == "footer" or not _FOOTERS.isdisjoint(box.names.split())
-
-
-def _is_comments(box: Box) -> bool:
-    return _COMMENTS.search(box.names) is not None
+    return box.classes() == "sidebar"
 
 
 @lru_cache(4096)
 def _names_furniture(names: str) -> bool:
-    # Blogs copy a post's own tags and author into its classes.
-    own = [
-        name for name in names.split() if not name.startswith(("tag-", "category-", "has-", "with-", "no-"))
-    ]
-    return _NAME.search(" ".join(["", *_WORD.findall(" ".join(own))]).lower()) is not None
+    return _has_listed_word(names) and _has_listed_word(_BORROWED.sub("", " " + names))
+
+
+def _has_listed_word(names: str) -> bool:
+    if not names.islower():
+        names = " ".join(_CAPITAL.split(names))
+    return any(
+        map(_IS_LISTED.__getitem__, names.encode(errors="replace").translate(_LETTERS).decode().split())
+    )

@@ -1,6 +1,7 @@
 """A page's headline, told from its site's and section's names by what the page shows."""
 
 import re
+from itertools import compress, count
 from typing import NamedTuple
 
 from webgather.documents.declared import HEADLINE, SITE_NAME, Declared
@@ -25,7 +26,7 @@ _BYLINE = re.compile(
 _BREAK = re.compile(r"<br ?/?>", re.I)
 _MAKER = re.compile(r" ?[-_|] ?[Pp]owered [Bb]y .*")
 _IGNORED = " #'\"‘’“”"
-_IGNORED_RUN = re.compile(f"[{_IGNORED}]+")
+_IGNORED_MARK = re.compile(f"[{_IGNORED}]")
 _UNTITLED = re.compile(
     r"[无無][标標][题題](?:文[档檔件])?|Untitled(?: Document| Page)?|New Page \d|新建网页 ?\d|Document"
 )
@@ -77,15 +78,17 @@ def _shown_title(titles: list[str], own_part: str, site_name: str, runs: list[Ru
     letters = {*joined, *joined.upper(), *_IGNORED}
     longest = 2 * max(map(len, titles))
     best, best_score = -1, 0.0
-    for at, run in enumerate(runs):
+    # Comparing is slow, so most runs are first ruled out by their letters, or by how they begin.
+    for at in compress(count(), map(letters.issuperset, [run.text for run in runs])):
+        run = runs[at]
         text = run.text
-        if len(text) > longest or not letters.issuperset(text[:6]) or text == site_name:
-            continue
-        rank = _RANKS.get(run.box.level) or (1.5 if "tit" in run.box.names else 1)
-        if rank == 1 and len(text) * 2 < len(own_part):
+        if len(text) > longest or (text[:3].lower() not in joined and text[:3].isalnum()):
             continue
         shown = _comparable(text)
-        if len(shown) < 2 or shown not in joined:
+        if len(shown) < 2 or shown not in joined or text == site_name:
+            continue
+        rank = _RANKS.get(run.box.level) or (1.5 if "tit" in run.box.names() else 1)
+        if rank == 1 and len(text) * 2 < len(own_part):
             continue
         leads = any(title.startswith(shown) for title in titles)
         is_whole = (own_part and own_part in shown) or (leads and len(shown) * 2 >= len(own_part))
@@ -107,7 +110,7 @@ def _with_other_lines(runs: list[Run], at: int, titles: list[str]) -> tuple[int,
         return any(
             lower.text in title and _comparable(upper.text + lower.text) in _comparable(title)
             for title in titles
-        ) and (upper.box.path, upper.anchors) == (lower.box.path, lower.anchors)
+        ) and (upper.box.path(), upper.anchors) == (lower.box.path(), lower.anchors)
 
     first = last = at
     while first > max(at - MAX_LINES, 0) and go_together(runs[first - 1], runs[first]):
@@ -119,10 +122,15 @@ def _with_other_lines(runs: list[Run], at: int, titles: list[str]) -> tuple[int,
 
 def _above_byline(runs: list[Run]) -> int:
     """The heading just over the first line that gives a date of publication."""
-    dated = (at for at, run in enumerate(runs[:300]) if "20" in run.text and _BYLINE.search(run.text[:100]))
+    dated = (
+        at
+        for at, run in enumerate(runs[:300])
+        if not run.text.isascii() and "20" in (opening := run.text[:100]) and _BYLINE.search(opening)
+    )
     byline_at = next(dated, 0)
     ranks = {
-        at: _RANKS.get(run.box.level) or ("tit" in run.box.names.lower()) + (run.stressed == (run.text,)) / 2
+        at: _RANKS.get(run.box.level)
+        or ("tit" in run.box.names().lower()) + (run.stressed == (run.text,)) / 2
         for at in range(max(byline_at - 4, 0), byline_at)
         if not (run := runs[at]).anchors
         and len(run.text) < 100
@@ -154,8 +162,10 @@ def _parts(title: str) -> list[str]:
 
 
 def _is_own_h1(run: Run, site_name: str) -> bool:
-    return run.box.level == "h1" and not run.anchors and run.text != site_name and "logo" not in run.box.path
+    return (
+        run.box.level == "h1" and not run.anchors and run.text != site_name and "logo" not in run.box.path()
+    )
 
 
 def _comparable(text: str) -> str:
-    return _IGNORED_RUN.sub("", text).lower()
+    return _IGNORED_MARK.sub("", text.replace(" ", "")).lower()

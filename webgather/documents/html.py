@@ -1,25 +1,26 @@
 """An HTML page, from its one parse."""
 
 import re
+from typing import NamedTuple
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+from turbohtml import Element
 
 from webgather.documents import refusals
 from webgather.documents.addresses import normalise
 from webgather.documents.barriers import barrier_of
 from webgather.documents.byline import author_of, byline_texts, publication_time
 from webgather.documents.dates import site_zone
-from webgather.documents.declared import DESCRIPTION, declarations
+from webgather.documents.declared import DESCRIPTION, Declared, declarations
 from webgather.documents.decoding import charset_in, decode
-from webgather.documents.headline import MAX_TITLE_CHARACTERS, find_headline
+from webgather.documents.headline import MAX_TITLE_CHARACTERS, Headline, find_headline
 from webgather.documents.layout import Layout, hidden_texts, lay_out
 from webgather.documents.lines import has_chinese, one_line
 from webgather.documents.links import page_links
 from webgather.documents.main_text import main_runs
-from webgather.documents.marks import marks_of
+from webgather.documents.marks import Marks, marks_of
 from webgather.documents.names import file_title
-from webgather.documents.nesting import check_nesting
 from webgather.documents.pictures import main_pictures
+from webgather.documents.tree import Tree, tree_of
 from webgather.records.capture import Capture
 from webgather.records.document import Block, Document
 
@@ -28,30 +29,39 @@ MAX_BASE_CHARACTERS = 1000  # it is copied into every link
 _META_CHARSET = re.compile(rb"<meta[^<>]{0,200}?charset[^<>]{1,60}", re.I)
 
 
-def read_html(capture: Capture) -> Document:
-    text, encoding = decode(capture.body, _label(capture))
-    source = capture.body if encoding == "utf-8" and "\ufffd" not in text else text.encode(errors="replace")
-    tree = _tree_of(source)
-    layout = lay_out(tree.body) if tree.body else Layout()
-    marks = marks_of(tree)
-    declared = declarations(marks)
-    base = _address_in(marks["base"], capture.url)
-    base = base if 0 < len(base) <= MAX_BASE_CHARACTERS else capture.url
-    canonical = [node for node in marks["link"] if (node.attributes.get("rel") or "").lower() == "canonical"]
+class Sighted(NamedTuple):
+    """A page as a reader takes it in: what it shows, and which of that is its headline and its main text."""
 
-    title_node = tree.css_first("title:not(svg *)")
-    full_title = one_line(title_node.text())[:MAX_TITLE_CHARACTERS] if title_node else ""
+    tree: Tree
+    marks: Marks
+    declared: Declared
+    layout: Layout
+    full_title: str
+    headline: Headline
+    main: list[bool]  # for each run of the layout
+
+
+def find_main_text(markup: str) -> Sighted:
+    tree = tree_of(markup)
+    marks, layout = marks_of(tree), lay_out(tree)
+    declared = declarations(marks)
+    titles = (one_line(title.text) for title in marks["title"] if not title.closest("svg"))
+    full_title = next(titles, "")[:MAX_TITLE_CHARACTERS]
     headline = find_headline(full_title, declared, layout.runs)
     main = main_runs(layout, headline.position)
-    blocks = tuple(
-        [
-            Block(run.text, run.box.level, is_main, run.anchors, run.stressed, run.box.path)
-            for run, is_main in zip(layout.runs, main, strict=True)
-        ]
-    )
+    return Sighted(tree, marks, declared, layout, full_title, headline, main)
+
+
+def read_html(capture: Capture) -> Document:
+    markup, encoding = decode(capture.body, _label(capture))
+    tree, marks, declared, layout, full_title, headline, main = find_main_text(markup)
+    base = _address_in(marks["base"], capture.url)
+    base = base if 0 < len(base) <= MAX_BASE_CHARACTERS else capture.url
+    canonical = [node for node in marks["link"] if (node.attr("rel") or "").lower() == "canonical"]
+    blocks = _blocks(layout, main)
     bylines = byline_texts(layout.runs, main, headline.position)
     zone = site_zone(capture.url, has_chinese(headline.text + "".join(bylines)))
-    links, notes = page_links(marks, layout, capture.url, base, encoding)
+    links, notes = page_links(tree, marks, layout, capture.url, base, encoding)
     refusal = barrier_of(tree, headline.text, blocks, links)
     if declared.forbids("noindex") and refusal not in refusals.IN_THE_WAY:
         refusal = refusals.NOINDEX
@@ -78,15 +88,17 @@ def read_html(capture: Capture) -> Document:
 
 def markup_blocks(markup: str) -> list[Block]:
     """The text of a piece of HTML inside something else, such as a feed or a message."""
-    body = _tree_of(markup.encode(errors="replace")).body
-    runs = lay_out(body).runs if body else []
-    return [Block(run.text, run.box.level, True, run.anchors, run.stressed, run.box.path) for run in runs]
+    layout = lay_out(tree_of(markup))
+    return list(_blocks(layout, [True] * len(layout.runs)))
 
 
-def _tree_of(source: bytes) -> LexborHTMLParser:
-    check_nesting(source)
-    # With DOM events on, each `option` makes the parser go over all those before it.
-    return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
+def _blocks(layout: Layout, main: list[bool]) -> tuple[Block, ...]:
+    return tuple(
+        [
+            Block(run.text, run.box.level, is_main, run.anchors, run.stressed, run.box.path())
+            for run, is_main in zip(layout.runs, main, strict=True)
+        ]
+    )
 
 
 def _label(capture: Capture) -> str:
@@ -97,7 +109,7 @@ def _label(capture: Capture) -> str:
     return label
 
 
-def _address_in(nodes: list[LexborNode], base: str) -> str:
+def _address_in(nodes: list[Element], base: str) -> str:
     """Empty when the page gives none, or several that disagree."""
-    addresses = {normalise(href, base) for node in nodes if (href := node.attributes.get("href"))}
+    addresses = {normalise(href, base) for node in nodes if (href := node.attr("href"))}
     return (addresses.pop() or "") if len(addresses) == 1 else ""

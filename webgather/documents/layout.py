@@ -1,45 +1,32 @@
 """One walk of a page's tree, giving its visible text as blocks and the boxes that hold them."""
 
 import re
-from functools import lru_cache
 
 from msgspec import Struct
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from turbohtml import Element, Text
 
+from webgather.documents.boxes import Box
 from webgather.documents.lines import one_line
+from webgather.documents.tree import Tree
 
-MAX_PATH_CHARACTERS = 1000
 MIN_HIDDEN_ARTICLE_CHARACTERS = 100
 
-_BOX, _LINK, _STRESS, _BREAK, _PICTURE, _UNSEEN, _INLINE = range(7)
 _LEVELS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "li", "th", "td", "caption", "pre"))
-_TAGS = {
-    _BOX: "address article aside blockquote body button caption center dd details dialog dir div dl dt "
-    "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup legend li main marquee menu "
-    "nav ol p pre section summary table td th tr ul",
-    _LINK: "a",
-    _STRESS: "b strong i em",
-    _BREAK: "br hr",
-    _PICTURE: "img",
-    _UNSEEN: "script style noscript template title svg iframe select datalist textarea audio video canvas "
-    "noembed rt rp annotation",
+BLOCK_TAGS = _LEVELS | {
+    *("address", "article", "aside", "blockquote", "body", "button", "center", "dd", "details", "dialog"),
+    *("dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup"),
+    *("legend", "main", "marquee", "menu", "nav", "ol", "p", "section", "summary", "table", "tr", "ul"),
 }
-BLOCK_TAGS = frozenset(_TAGS[_BOX].split())
-UNSEEN_TAGS = frozenset(_TAGS[_UNSEEN].split())
+UNSEEN_TAGS = {
+    *("annotation", "audio", "canvas", "datalist", "iframe", "noembed", "noscript", "rp", "rt", "script"),
+    *("select", "style", "svg", "textarea", "title", "video"),
+}
+_STRESSES = frozenset(("b", "strong", "i", "em"))
+_BREAKS = frozenset(("br", "hr"))
 _HIDING_STYLE = re.compile(r"display\s{0,9}:\s{0,9}none|visibility\s{0,9}:\s{0,9}hidden", re.I)
 
 
-class Box(Struct, eq=False, gc=False):
-    """An element that starts a line. It holds the runs from `start` up to `end`."""
-
-    parent: "Box | None"
-    tag: str
-    classes: str
-    names: str  # its classes, id and role
-    level: str  # the tag that gives its text a level
-    path: str
-    start: int
-    end: int = 0
+Anchor = tuple[Element, str, str]  # a link, its address as written, and its text
 
 
 class Run(Struct, eq=False, gc=False):
@@ -54,16 +41,18 @@ class Run(Struct, eq=False, gc=False):
 class Layout(Struct):
     runs: list[Run] = []
     boxes: list[Box] = []  # those with text, each after the boxes inside it
-    anchors: list[tuple[dict[str, str | None], str]] = []  # each link's attributes and text
-    pictures: list[tuple[int, dict[str, str | None]]] = []  # with the number of runs before each
-    hidden: list[LexborNode] = []
+    anchors: list[Anchor] = []
+    pictures: list[tuple[int, Element]] = []  # with the number of runs before each
+    hidden: list[Element] = []
 
 
-def lay_out(body: LexborNode) -> Layout:
+def lay_out(tree: Tree) -> Layout:
+    if not (body := next(tree.iter_elements("body"), None)):
+        return Layout()
     hidden = {
-        node.mem_id
-        for node in body.css("[hidden], [style*=none i], [style*=hidden i]")
-        if "hidden" in (attributes := node.attributes) or _HIDING_STYLE.search(attributes["style"] or "")
+        element
+        for element in body.select("[hidden], [style*=none i], [style*=hidden i]")
+        if element.attr("hidden") is not None or _HIDING_STYLE.search(element.attr("style") or "")
     }
     layout = _walk([body], hidden)
     # Some sites hide the whole article until a script has run.
@@ -81,76 +70,107 @@ def hidden_texts(layout: Layout) -> list[str]:
 def _mostly_hidden(layout: Layout) -> bool:
     shown = sum(len(run.text) for run in layout.runs if not run.anchors)
     least = max(2 * shown, MIN_HIDDEN_ARTICLE_CHARACTERS)
-    return shown < 400 and any(len(one_line(node.text())) > least for node in layout.hidden)
+    return shown < 400 and any(len(one_line(node.text)) > least for node in layout.hidden)
 
 
-def _kinds() -> dict[int, tuple[int, str]]:
-    """Comparing lexbor's numbers for tags is much quicker than asking for their names."""
-    element = LexborHTMLParser("").create_node
-    return {element(tag).tag_id: (kind, tag) for kind, tags in _TAGS.items() for tag in tags.split()}
+def _walk(roots: list[Element], hidden: set[Element]) -> Layout:
+    walker = _Walker(hidden, Layout())
+    runs = walker.layout.runs
+    for root in roots:
+        box = Box(None, root, root.tag, root.tag if root.tag in _LEVELS else "p", len(runs))
+        walker.read(root, box)
+        walker.end_run(box)
+        if len(runs) > box.start:
+            box.end = len(runs)
+            walker.layout.boxes.append(box)
+    return walker.layout
 
 
-_KINDS = _kinds()
+class _Walker(Struct):
+    """The run that is being read."""
 
-
-def _box_of(node: LexborNode, tag: str, parent: Box, start: int) -> Box:
-    level = tag if tag in _LEVELS else parent.level
-    if not (attributes := node.attributes):
-        return Box(parent, tag, "", "", level, _path(parent.path, tag), start)
-    classes = (attributes.get("class") or "")[:200]
-    if "id" in attributes or "role" in attributes:
-        names, step = _named(tag, (attributes.get("id") or "")[:100], classes, attributes.get("role") or "")
-    else:
-        names, step = _classed(tag, classes)
-    return Box(parent, tag, classes, names, level, _path(parent.path, step), start)
-
-
-def _named(tag: str, identifier: str, classes: str, role: str) -> tuple[str, str]:
-    """A box's names, and its step in a path."""
-    step = ".".join([f"{tag}#{identifier}" if identifier else tag, *classes.split()]).replace("/", "")
-    # Manuals make a section's id from its heading, which says nothing of its part in the page.
-    if identifier.isupper() or (tag == "section" and "-" in identifier):
-        identifier = ""
-    return f"{classes} {identifier.rstrip('0123456789.')} {role[:20]}".rstrip(), step
-
-
-@lru_cache(4096)
-def _classed(tag: str, classes: str) -> tuple[str, str]:
-    return _named(tag, "", classes, "")
-
-
-@lru_cache(4096)
-def _path(parent_path: str, step: str) -> str:
-    """Remembered so that the cells of a long table share one string."""
-    if len(parent_path) > MAX_PATH_CHARACTERS:
-        return parent_path
-    return f"{parent_path}/{step}" if parent_path else step
-
-
-def _walk(roots: list[LexborNode], hidden: set[int]) -> Layout:
-    """This loop sees every node of every page, so it is written flat, with its state in locals."""
-    layout = Layout()
-    runs = layout.runs
-    box = Box(None, "html", "", "", "p", "", 0)
-    pieces: list[str] = []  # of the run being read
+    hidden: set[Element]
+    layout: Layout
+    pieces: list[str] = []
     anchors: list[str] = []
     stressed: list[str] = []
-    link_from = stress_from = -1  # where in `pieces` the open link or stress began
-    link: dict[str, str | None] = {}
-    link_text = ""
-    kinds, inline = _KINDS, (_INLINE, "")
+    link_from: int = -1  # where in `pieces` the open link began
+    stress_from: int = -1
+    link_text: str = ""
 
-    def end_run() -> None:
-        nonlocal link_from, stress_from, link_text
-        if link_from >= 0:
-            if piece := one_line("".join(pieces[link_from:])):
+    def read(self, parent: Element, box: Box) -> None:
+        """This sees every node of every page, so the usual ones cost no further call."""
+        pieces, runs = self.pieces, self.layout.runs
+        for node in parent:
+            if type(node) is Text:
+                text = node.data
+                if pieces or not text.isspace():
+                    pieces.append(text)
+            elif type(node) is not Element or (tag := node.tag) in UNSEEN_TAGS:
+                continue
+            elif node in self.hidden:
+                self.layout.hidden.append(node)
+            elif tag in BLOCK_TAGS:
+                if pieces:
+                    self.end_run(box)
+                start = len(runs)
+                inner = Box(box, node, tag, tag if tag in _LEVELS else box.level, start)
+                self.read(node, inner)
+                if pieces:
+                    self.end_run(inner)
+                if (end := len(runs)) > start:
+                    inner.end = end
+                    self.layout.boxes.append(inner)
+            elif tag == "a" and self.link_from < 0 and (href := node.attr("href")) is not None:
+                self.read_link(node, href, box)
+            elif tag in _STRESSES and self.stress_from < 0:
+                self.read_stress(node, box)
+            elif tag in _BREAKS:
+                if pieces:
+                    self.end_run(box)
+            elif tag == "img":
+                self.layout.pictures.append((len(runs), node))
+                if self.link_from >= 0 and not self.link_text:
+                    self.link_text = one_line(node.attr("alt") or "")
+            else:
+                self.read(node, box)
+
+    def read_link(self, link: Element, href: str, box: Box) -> None:
+        if len(link) == 1 and type(only := link[0]) is Text:  # as most are
+            first = len(self.pieces)
+            self.pieces.append(text := only.data)
+            text = label = one_line(text)
+        else:
+            self.link_from, self.link_text = len(self.pieces), ""
+            self.read(link, box)
+            first, self.link_from = self.link_from, -1
+            text = one_line("".join(self.pieces[first:]))
+            label = text if len(text) > len(self.link_text) else self.link_text
+        if text == "¶":  # shown only under the pointer
+            del self.pieces[first:]
+        elif text:
+            self.anchors.append(text)
+        self.layout.anchors.append((link, href, label))
+
+    def read_stress(self, element: Element, box: Box) -> None:
+        self.stress_from = len(self.pieces)
+        self.read(element, box)
+        if text := one_line("".join(self.pieces[self.stress_from :])):
+            self.stressed.append(text)
+        self.stress_from = -1
+
+    def end_run(self, box: Box) -> None:
+        pieces, anchors, stressed, runs = self.pieces, self.anchors, self.stressed, self.layout.runs
+        if self.link_from >= 0:
+            if piece := one_line("".join(pieces[self.link_from :])):
                 anchors.append(piece)
-                link_text = max(link_text, piece, key=len)
-            link_from = 0
-        if stress_from >= 0:
-            if piece := one_line("".join(pieces[stress_from:])):
+                if len(piece) > len(self.link_text):
+                    self.link_text = piece
+            self.link_from = 0
+        if self.stress_from >= 0:
+            if piece := one_line("".join(pieces[self.stress_from :])):
                 stressed.append(piece)
-            stress_from = 0
+            self.stress_from = 0
         text = "".join(pieces)
         pieces.clear()
         if box.level == "pre":
@@ -165,82 +185,6 @@ def _walk(roots: list[LexborNode], hidden: set[int]) -> Layout:
             runs.append(Run(text, box, tuple(anchors), tuple(stressed)))
         anchors.clear()
         stressed.clear()
-
-    open_elements: list[tuple[LexborNode, int]] = []
-    waiting = roots[::-1]
-    node: LexborNode | None = None
-    while True:
-        while node is not None:
-            if text := node.text_content:
-                if pieces or not text.isspace():
-                    pieces.append(text)
-                node = node.next
-                continue
-            kind, tag = kinds.get(node.tag_id, inline)
-            if hidden and node.mem_id in hidden and kind != _UNSEEN:
-                layout.hidden.append(node)
-                kind = _UNSEEN
-            if kind == _BOX:
-                if pieces:
-                    end_run()
-                box = _box_of(node, tag, box, len(runs))
-            elif kind == _LINK:
-                if link_from < 0 and "href" in (attributes := node.attributes):
-                    link_from, link_text, link = len(pieces), "", attributes
-                else:
-                    kind = _INLINE
-            elif kind == _STRESS:
-                if stress_from < 0:
-                    stress_from = len(pieces)
-                else:
-                    kind = _INLINE
-            elif kind != _INLINE:
-                if kind == _PICTURE:
-                    layout.pictures.append((len(runs), attributes := node.attributes))
-                    if link_from >= 0:
-                        link_text = link_text or one_line(attributes.get("alt") or "")
-                elif kind == _BREAK and pieces:
-                    end_run()
-                node = node.next
-                continue
-            # Most elements hold one text and nothing else, which is taken without another turn of the loop.
-            child = node.first_child
-            if child is not None and child.next is None and (text := child.text_content):
-                pieces.append(text)
-                if kind == _INLINE:
-                    node = node.next
-                    continue
-                child = None
-            open_elements.append((node, kind))
-            node = child
-
-        if not open_elements:
-            if not waiting:
-                return layout
-            root = waiting.pop()
-            open_elements.append((root, _BOX))
-            box, node = _box_of(root, root.tag or "", box, len(runs)), root.first_child
-            continue
-        node, kind = open_elements.pop()
-        if kind == _BOX:
-            if pieces:
-                end_run()
-            box.end = len(runs)
-            if box.end > box.start:
-                layout.boxes.append(box)
-            box = box.parent or box
-        elif kind == _LINK:
-            if (piece := one_line("".join(pieces[link_from:]))) == "¶":  # shown only under the pointer
-                del pieces[link_from:]
-            elif piece:
-                anchors.append(piece)
-            layout.anchors.append((link, piece if len(piece) > len(link_text) else link_text))
-            link_from = -1
-        elif kind == _STRESS:
-            if piece := one_line("".join(pieces[stress_from:])):
-                stressed.append(piece)
-            stress_from = -1
-        node = node.next if open_elements else None
 
 
 def _preformatted(text: str, box: Box, anchors: list[str], stressed: list[str]) -> list[Run]:

@@ -18,6 +18,9 @@ WRAPPED_BYTES = 60
 
 def one_line(text: str) -> str:
     """Collapse white space, and drop the characters that show nothing but would split a word."""
+    text = text.strip()
+    if text.isprintable() and "  " not in text:  # no white space is printable but the space
+        return text
     if "\n" in text and not text.isascii():
         text = _BREAK_IN_CHINESE.sub("", text)
     text = " ".join(text.split())

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from urllib.parse import unquote
 
-from selectolax.lexbor import LexborNode
+from turbohtml import Element, Text
 
 from webgather.documents.addresses import normalise
-from webgather.documents.layout import Layout
+from webgather.documents.layout import Anchor, Layout
 from webgather.documents.lines import one_line
 from webgather.documents.marks import Marks
 from webgather.documents.pagers import numbered_pages
@@ -20,6 +20,7 @@ from webgather.documents.scripts import (
     shown_pdfs,
     written_links,
 )
+from webgather.documents.tree import Tree
 from webgather.records.document import Link, LinkKind
 
 MAX_ANCHOR_CHARACTERS = 200
@@ -39,21 +40,27 @@ _PDF_VIEWER = re.compile(r"viewer\.html\?file=((?:/|%2F|http)[^&#]+)")
 
 
 def page_links(
-    marks: Marks, layout: Layout, url: str, base: str, encoding: str
+    tree: Tree, marks: Marks, layout: Layout, url: str, base: str, encoding: str
 ) -> tuple[tuple[Link, ...], tuple[str, ...]]:
     """The links, and notes on what could not be followed."""
-    anchors = list(layout.anchors)
-    for hidden in layout.hidden + marks["noscript"]:  # tabs and drop-down menus
-        anchors += [(node.attributes, one_line(node.text()[:500])) for node in hidden.css("a[href]:not(a a)")]
+    # Tabs and drop-down menus lead on too.
+    unshown = [link for hidden in layout.hidden for link in hidden.iter_elements("a", include_self=True)]
+    unshown += tree.select("noscript a") if marks["noscript"] else ()
+    anchors = layout.anchors + [
+        (link, link.attr("href") or "", one_line(link.text[:500]))
+        for link in unshown
+        if link.matches("[href]:not(a a)")
+    ]
+    handlers = tree.select("[onclick], [onload], [pdfsrc], [data-href]")
     references = [
         *_anchor_references(anchors),
         *_head_references(marks),
         *_embedded_references(marks),
-        *_control_references(marks),
+        *_control_references(marks["option"], handlers + marks["iframe"]),
     ]
-    scripts = [node.text() for node in marks["script"]]
+    scripts = [node.text for node in marks["script"]]
     if sum(len(run.text) for run in layout.runs[:100]) < BARE_PAGE_CHARACTERS:
-        scripts += [node.attributes.get("onload") or "" for node in marks["handler"]]
+        scripts += [node.attr("onload") or "" for node in handlers]
         leaving = scripts
     else:  # a page with a text of its own mostly sets `location` on some condition
         leaving = list(filter(always_leaves, scripts))
@@ -70,9 +77,9 @@ def page_links(
     pages = numbered_pages(scripts)
     references += [(page, "", "link") for page in pages or ()]
     anchors += [
-        ({"href": "#", "onclick": click}, node.text(deep=False, strip=True))
-        for node in marks["handler"]
-        if "age" in (click := node.attrs.get("onclick") or "") and "href" not in node.attrs
+        (node, "#", _own_text(node))
+        for node in handlers
+        if "age" in (node.attr("onclick") or "") and node.attr("href") is None
     ]
     stuck = pages is None or (not pages and _has_scripted_pager(anchors))
     return resolve(references, url, base, encoding), (UNFOLLOWED_PAGER,) if stuck else ()
@@ -119,13 +126,12 @@ def _site_and_folder(base: str) -> tuple[str, str]:
     return (folder[: folder.index("/", len("https://"))], folder) if folder else ("", base)
 
 
-def _anchor_references(anchors: list[tuple[dict[str, str | None], str]]) -> Iterator[Reference]:
-    for attributes, text in anchors:
-        if "rel" in attributes and _is_nofollow(attributes):
+def _anchor_references(anchors: list[Anchor]) -> Iterator[Reference]:
+    for node, href, text in anchors:
+        if _is_nofollow(node):
             continue
         if not text or text.endswith(("...", "…")):  # lists cut long headlines short
-            text = one_line(attributes.get("title") or "") or text
-        href = attributes["href"] or ""
+            text = one_line(node.attr("title") or "") or text
         if href[:11].lower() == "javascript:":
             yield from ((address, text, "link") for address in click_targets(href))
         else:
@@ -134,19 +140,14 @@ def _anchor_references(anchors: list[tuple[dict[str, str | None], str]]) -> Iter
 
 def _head_references(marks: Marks) -> Iterator[Reference]:
     for node in marks["link"]:
-        link = node.attributes
-        relation, href = (link.get("rel") or "").lower(), link.get("href") or ""
-        if "alternate" in relation and re.search("rss|atom", link.get("type") or ""):
+        relation, href = (node.attr("rel") or "").lower(), node.attr("href") or ""
+        if "alternate" in relation and re.search("rss|atom", node.attr("type") or ""):
             yield href, "", "feed"
         elif relation in ("sitemap", "next"):
             yield href, "", "sitemap" if relation == "sitemap" else "link"
     for node in marks["meta"]:
-        if (
-            (node.attrs.get("http-equiv") or "").lower() == "refresh"
-            and node.parent
-            and node.parent.tag != "noscript"
-        ):
-            yield refresh_target(node.attrs.get("content") or ""), "", "redirect"
+        if (node.attr("http-equiv") or "").lower() == "refresh" and not node.matches("noscript > *"):
+            yield refresh_target(node.attr("content") or ""), "", "redirect"
 
 
 def _embedded_references(marks: Marks) -> Iterator[Reference]:
@@ -155,42 +156,44 @@ def _embedded_references(marks: Marks) -> Iterator[Reference]:
     for node in marks["embed"] + marks["object"]:
         if ".pdf" in (address := _framed_address(node)).lower():
             yield address, "", "link"
-    areas = (node.attributes for node in marks["area"])
     yield from _anchor_references(
-        [(area, one_line(area.get("alt") or "")) for area in areas if "href" in area]
+        [(area, area.attr("href") or "", one_line(area.attr("alt") or "")) for area in marks["area"]]
     )
 
 
-def _control_references(marks: Marks) -> Iterator[Reference]:
-    for node in marks["option"]:
-        value = (node.attributes.get("value") or "").strip()
+def _control_references(options: list[Element], handlers: list[Element]) -> Iterator[Reference]:
+    for node in options:
+        value = (node.attr("value") or "").strip()
         if value.startswith("?") or looks_like_address(value):
-            yield value, one_line(node.text(deep=False)), "link"
-    for node in marks["handler"] + marks["iframe"]:
-        attributes = node.attributes
-        yield attributes.get("pdfsrc") or "", "", "link"
-        if not _is_nofollow(attributes):
-            if looks_like_address(address := attributes.get("data-href") or ""):
-                yield address, one_line(node.text(deep=False)), "link"
-            for address in click_targets(attributes.get("onclick") or ""):
-                yield address, one_line(node.text(deep=False)), "link"
+            yield value, _own_text(node), "link"
+    for node in handlers:
+        yield node.attr("pdfsrc") or "", "", "link"
+        if not _is_nofollow(node):
+            if looks_like_address(address := node.attr("data-href") or ""):
+                yield address, _own_text(node), "link"
+            for address in click_targets(node.attr("onclick") or ""):
+                yield address, _own_text(node), "link"
 
 
-def _is_nofollow(attributes: dict[str, str | None]) -> bool:
-    return "nofollow" in (attributes.get("rel") or "").lower()
+def _own_text(node: Element) -> str:
+    return one_line("".join([child.data for child in node if isinstance(child, Text)]))
 
 
-def _framed_address(node: LexborNode) -> str:
+def _is_nofollow(node: Element) -> bool:
+    return "nofollow" in (node.attr("rel") or "").lower()
+
+
+def _framed_address(node: Element) -> str:
     """A PDF shown through PDF.js is the file, and not the viewer."""
-    address = node.attrs.get("src") or node.attrs.get("data") or ""
+    address = node.attr("src") or node.attr("data") or ""
     found = _PDF_VIEWER.search(address)
     return unquote(found[1]) if found else address
 
 
-def _has_scripted_pager(anchors: list[tuple[dict[str, str | None], str]]) -> bool:
-    for attributes, text in anchors:
-        if (attributes["href"] or "#")[0] in "#jJ" and _NEXT_PAGE.fullmatch(text):
-            script = f"{attributes['href']} {attributes.get('onclick') or ''}"
+def _has_scripted_pager(anchors: list[Anchor]) -> bool:
+    for node, href, text in anchors:
+        if (href or "#")[0] in "#jJ" and _NEXT_PAGE.fullmatch(text):
+            script = f"{href} {node.attr('onclick') or ''}"
             if re.search(r"(?<!void)\(", script) and not click_targets(script):
                 return True
     return False

@@ -6,12 +6,12 @@ which makes a Chinese character worth about as much as the letters that would tr
 """
 
 import re
-from itertools import accumulate
 
 from msgspec import Struct
 
+from webgather.documents.boxes import Box
 from webgather.documents.furniture import is_legalese, marked_furniture, small_print, teasers
-from webgather.documents.layout import Box, Layout, Run
+from webgather.documents.layout import Layout, Run
 
 PROSE_BYTES = 80  # a line this long is prose even without a full stop
 LIST_PROSE_BYTES = 600  # the most that a list says besides its entries
@@ -83,6 +83,8 @@ def _measured(layout: Layout, headline_at: int) -> _Page:
 
 def _is_link(run: Run) -> bool:
     text = run.text
+    if text is run.anchors[0] and text[0] != "h":  # a menu's item, as most are
+        return True
     unlinked = len(text) - sum(map(len, run.anchors))
     if len(run.anchors) >= 4 and unlinked <= 3 * len(run.anchors):  # a menu, with a mark between its items
         return True
@@ -95,27 +97,29 @@ def _is_link(run: Run) -> bool:
 
 
 def _best_box(page: _Page, boxes: list[Box]) -> Box:
-    costs = [
-        min(size * CLUTTER_COST, MAX_RUN_COST) if clutter else 0
-        for size, clutter in zip(page.sizes, page.clutter, strict=True)
-    ]
-    worth = (
-        -cost or prose or size * SHORT_LINE_WORTH
-        for cost, prose, size in zip(costs, page.prose, page.sizes, strict=True)
-    )
-    worth_before, cost_before = list(accumulate(worth, initial=0.0)), list(accumulate(costs, initial=0.0))
-    headline_at = page.headline_at
-    if headline_at < 0:
-        return max(boxes, key=lambda box: worth_before[box.end] - worth_before[box.start])
+    worth = cost = 0.0
+    worth_before, cost_before = [worth], [cost]
+    for size, prose, clutter in zip(page.sizes, page.prose, page.clutter, strict=True):
+        if clutter:
+            charge = size * CLUTTER_COST if size * CLUTTER_COST < MAX_RUN_COST else MAX_RUN_COST
+            worth, cost = worth - charge, cost + charge
+        else:
+            worth += prose or size * SHORT_LINE_WORTH
+        worth_before.append(worth)
+        cost_before.append(cost)
+    totals = [worth_before[box.end] - worth_before[box.start] for box in boxes]
+    richest = totals.index(max(totals))
+    if (headline_at := page.headline_at) < 0 or totals[richest] <= 0:
+        return boxes[richest]
 
-    def score(box: Box) -> float:
-        total = worth_before[box.end] - worth_before[box.start]
-        if box.end <= headline_at + 1:
-            return total / 5 if total > 0 else total
-        distance = cost_before[box.start] - cost_before[headline_at]
-        return total / (1 + distance / HALVING_DISTANCE) if distance > 0 and total > 0 else total
+    def score(at: int) -> float:
+        if boxes[at].end <= headline_at + 1:
+            return totals[at] / 5
+        distance = cost_before[boxes[at].start] - cost_before[headline_at]
+        return totals[at] / (1 + max(distance, 0) / HALVING_DISTANCE)
 
-    return max(boxes, key=score)
+    least = score(richest)  # no box scores more than its total
+    return boxes[max([at for at, total in enumerate(totals) if total >= least], key=score)]
 
 
 def _article(page: _Page, box: Box) -> list[int]:
@@ -162,7 +166,7 @@ def _end_of_text(page: _Page, start: int, end: int) -> int:
 
 def _setting(box: Box) -> tuple[str, ...]:
     parent = box.parent or box
-    return parent.tag, parent.classes, box.tag, box.classes
+    return parent.tag, parent.classes(), box.tag, box.classes()
 
 
 def _belongs_in_text(page: _Page, at: int) -> bool:

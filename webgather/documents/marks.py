@@ -2,30 +2,20 @@
 
 from collections import defaultdict
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from turbohtml import Element
 
-Marks = defaultdict[str, list[LexborNode]]  # by tag; any element that acts as a link is under "handler"
+from webgather.documents.tree import Tree
+
+Marks = defaultdict[str, list[Element]]  # by tag
 
 _TAGS = (
-    "meta",
-    "link",
-    "base",
-    "script",
-    "noscript",
-    "time",
-    "frame",
-    "iframe",
-    "area",
-    "embed",
-    "object",
-    "option",
+    *("base", "link", "meta", "title"),
+    *("area", "embed", "frame", "iframe", "noscript", "object", "option", "script", "time"),
 )
-_SELECTOR = f":is({', '.join(_TAGS)}, [onclick], [onload], [pdfsrc], [data-href])"
 
 
-def marks_of(tree: LexborHTMLParser) -> Marks:
+def marks_of(tree: Tree) -> Marks:
     marks: Marks = defaultdict(list)
-    for node in tree.css(_SELECTOR):
-        tag = node.tag or ""
-        marks[tag if tag in _TAGS else "handler"].append(node)
+    for element in tree.iter_elements(_TAGS):
+        marks[element.tag].append(element)
     return marks

@@ -98,8 +98,8 @@ def _looks(spot: Spot) -> list[str]:
     element = spot.parent if spot.step == TEXT else spot
     if element is None or element.node is None:
         return []
-    attributes = element.node.attributes
-    clues = [f"looks:{name}={value[:80]}" for name in _LOOKS if (value := attributes.get(name))]
-    if link := _LINK_START.match(attributes.get("href") or attributes.get("src") or ""):
+    attribute = element.node.attr
+    clues = [f"looks:{name}={value[:80]}" for name in _LOOKS if (value := attribute(name))]
+    if link := _LINK_START.match(attribute("href") or attribute("src") or ""):
         clues += [f"links:{link[0]}"] if link[0] else []
     return clues

@@ -135,5 +135,5 @@ def _as_text(finding: Finding, skip: Sequence[str], others: Sequence[Spot], shee
 
 def _pictures_under(holders: set[Spot], sheet: Sheet) -> tuple[str, ...]:
     inside = (spot for spot in sheet.by_kind["img"] if not holders.isdisjoint(spot.ancestors()))
-    found = {sheet.shown(spot): spot.node.attributes for spot in inside}
+    found = {sheet.shown(spot): spot.node for spot in inside}
     return tuple(url for url in found if url and not is_ornament(found[url], url))[:MAX_PICTURES]

@@ -5,6 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from turbohtml import Element, Text
+
 from webgather.documents.layout import BLOCK_TAGS, UNSEEN_TAGS
 from webgather.documents.pictures import picture_address
 from webgather.records.document import Document
@@ -45,8 +47,8 @@ class Sheet:
         self._pieces: list[str] = []
         self._length = 0
         self._gap = ""  # the white space owed before the next text
-        if document.tree and document.tree.body:
-            self._read(document.tree.body, None, 0)
+        if document.tree and (body := document.tree.select_one("body")):
+            self._read(body, None, 0)
         if document.full_title:
             self._gap = "\n"
             self._add_text(document.full_title, Spot("title", "title", "title", None, None, self._length))
@@ -63,23 +65,23 @@ class Sheet:
     def shown(self, spot: Spot) -> str:
         """Its text, or a picture's address."""
         if spot.kind == "img":
-            return picture_address(spot.node.attributes, self.document.base or self.document.url) or ""
+            return picture_address(spot.node, self.document.base or self.document.url) or ""
         return self.text[spot.start : spot.end]
 
-    def _read(self, node: Any, parent: Spot | None, depth: int) -> None:
-        tag, attributes = node.tag, node.attributes
-        step = _step(tag, attributes) if parent else "body"
+    def _read(self, node: Element, parent: Spot | None, depth: int) -> None:
+        tag = node.tag
+        step = _step(node) if parent else "body"
         spot = Spot(tag, step, f"{parent.path}/{step}" if parent else step, parent, node, self._length)
         self._keep(spot)
         if breaks := tag in BLOCK_TAGS or tag == "br":
             self._gap = "\n"
         if depth > 2 * MAX_DEPTH or len(self.spots) > MAX_SPOTS:
-            self._add_text(node.text(separator=" "), spot)
+            self._add_text(" ".join(node.strings), spot)
         else:
-            for child in node.iter(include_text=True):
-                if child.is_text_node:
-                    self._add_text(child.text_content, spot)
-                elif child.is_element_node and child.tag not in UNSEEN_TAGS:
+            for child in node:
+                if isinstance(child, Text):
+                    self._add_text(child.data, spot)
+                elif isinstance(child, Element) and child.tag not in UNSEEN_TAGS:
                     self._read(child, spot, depth + 1)
         if breaks:
             self._gap = "\n"
@@ -106,7 +108,7 @@ class Sheet:
             spot.parent.children.append(spot)
 
 
-def _step(tag: str, attributes: dict[str, str | None]) -> str:
-    names = f"{attributes.get('itemprop') or ''} {attributes.get('class') or ''}".replace("/", "-").split()
-    identity = (attributes.get("id") or "").replace("/", "-")
-    return stable_step(".".join([f"{tag}#{identity}" if identity else tag, *names]))
+def _step(node: Element) -> str:
+    names = f"{node.attr('itemprop') or ''} {node.attr('class') or ''}".replace("/", "-").split()
+    identity = (node.attr("id") or "").replace("/", "-")
+    return stable_step(".".join([f"{node.tag}#{identity}" if identity else node.tag, *names]))
