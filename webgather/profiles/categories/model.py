@@ -8,13 +8,18 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from webgather.documents.lines import has_chinese
 from webgather.errors import UserError
 from webgather.profiles.categories.subject import Choice, Subject
+from webgather.text.memo import Memo
 from webgather.text.segmentation import is_word
 from webgather.text.stop_words import stop_words
 
-Floats = NDArray[np.float64]
-Vector = tuple[NDArray[np.intp], Floats]  # the rows of a page's known words, and their values
+BEGINNING_LETTERS = 4
+
+Floats = NDArray[np.floating]
+Rows = NDArray[np.integer]
+Vector = tuple[Rows, Floats]  # the rows of a page's known features, and their values
 
 
 class _Stored(Struct, frozen=True):
@@ -24,27 +29,58 @@ class _Stored(Struct, frozen=True):
     words: dict[str, list[float]]  # the IDF, then the weight for each category
 
 
-def features(subject: Subject) -> dict[str, int]:
+class Features(Struct, frozen=True):
+    """A page's words and then their parts, with how often each occurs."""
+
+    counts: dict[str, int]
+    word_count: int
+
+    def frequencies(self) -> Floats:
+        return 1 + np.log(np.fromiter(self.counts.values(), np.float32, len(self.counts)))
+
+
+def words_of(subject: Subject) -> dict[str, int]:
     stop = stop_words()
     return {word: count for word, count in subject.counts.items() if word not in stop and is_word(word)}
 
 
+def features_of(words: Mapping[str, int]) -> Features:
+    counts = dict(words)
+    for word, count in words.items():
+        for part in _PARTS[word]:
+            counts[part] = counts.get(part, 0) + count
+    return Features(counts, len(words))
+
+
+def _parts(word: str) -> list[str]:
+    """What it shares with its kin, so that `elections` tells of `electoral`, and 篮球 of 排球."""
+    if has_chinese(word):
+        return [f"*{character}*" for character in dict.fromkeys(word)]
+    return [f"{word[:BEGINNING_LETTERS]}*"]
+
+
+_PARTS = Memo(_parts)
+
+
 class Vocabulary(Struct, frozen=True):
-    words: list[str]
+    words: list[str]  # and parts of words
     rows: dict[str, int]
     idf: Floats  # by row, and last that of a word not seen in training
 
-    def vector(self, counts: Mapping[str, int]) -> Vector:
-        """TF-IDF of length one. Unknown words take their share, so a page of another subject scores low."""
-        rows = np.fromiter(map(self.rows.get, counts, repeat(-1)), np.intp, len(counts))
-        values = (1 + np.log(np.fromiter(counts.values(), float))) * self.idf[rows]
+    def vector(self, features: Features) -> Vector:
+        rows = np.fromiter(map(self.rows.get, features.counts, repeat(-1)), np.intp, len(features.counts))
+        return self.weighed(rows, features.frequencies(), features.word_count)
+
+    def weighed(self, rows: Rows, frequencies: Floats, word_count: int) -> Vector:
+        """TF-IDF, scaled by the words' length. Unknown ones count in it, so another subject scores low."""
+        values = frequencies * self.idf[rows]
         known = rows >= 0
-        return rows[known], values[known] / (np.linalg.norm(values) or 1)
+        return rows[known], values[known] / (np.linalg.norm(values[:word_count]) or 1)
 
 
 def vocabulary_of(idf: Mapping[str, float], unknown_idf: float) -> Vocabulary:
     rows = {word: row for row, word in enumerate(idf)}
-    return Vocabulary(list(idf), rows, np.array([*idf.values(), unknown_idf]))
+    return Vocabulary(list(idf), rows, np.array([*idf.values(), unknown_idf], np.float32))
 
 
 class Model(Struct, frozen=True):
@@ -58,13 +94,18 @@ class Model(Struct, frozen=True):
         return values @ self.weights[rows]
 
     def choose(self, subject: Subject) -> Choice | None:
-        rows, values = vector = self.vocabulary.vector(features(subject))
+        words = words_of(subject)
+        rows, values = vector = self.vocabulary.vector(features_of(words))
         scores = self.scores(vector)
         best = int(scores.argmax())
         if scores[best] <= self.least_score:
             return None
-        parts = zip(rows.tolist(), (values * self.weights[rows, best]).tolist(), strict=True)
-        evidence = {self.vocabulary.words[row]: part for row, part in parts if part > 0}
+        names = map(self.vocabulary.words.__getitem__, rows.tolist())
+        shares = dict(zip(names, (values * self.weights[rows, best]).tolist(), strict=True))
+        evidence = {}
+        for word in words:  # a part's share goes to the first word that has it
+            if (share := sum([shares.pop(name, 0) for name in (word, *_PARTS[word])])) > 0:
+                evidence[word] = share
         return Choice(self.categories[best], float(scores[best]), evidence, learned=True)
 
 
@@ -72,7 +113,7 @@ def model_text(model: Model) -> str:
     def json(value: object) -> str:
         return msgspec.json.encode(value).decode()
 
-    *idf, unknown_idf = model.vocabulary.idf.round(3).tolist()
+    *idf, unknown_idf = model.vocabulary.idf.astype(float).round(3).tolist()
     rows = zip(model.vocabulary.words, idf, model.weights.round(3), strict=True)
     words = ",\n".join(f"{json(word)}: {json([rarity, *weights.tolist()])}" for word, rarity, weights in rows)
     return (

@@ -2,9 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import count, islice
 from math import log
-from sys import intern
 from unicodedata import normalize
 
 import numpy as np
@@ -12,7 +11,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from webgather.errors import UserError
-from webgather.profiles.categories.model import Floats, Model, Vector, Vocabulary, features, vocabulary_of
+from webgather.profiles.categories.model import (
+    Features,
+    Floats,
+    Model,
+    Rows,
+    Vector,
+    Vocabulary,
+    features_of,
+    vocabulary_of,
+    words_of,
+)
 from webgather.profiles.categories.subject import subject_of_text
 from webgather.profiles.privacy import mask_ids
 from webgather.text.folding import fold
@@ -25,6 +34,9 @@ MAX_WORDS = 50_000
 MIN_EXAMPLES = 2  # of each category: one to learn from while the other is tested
 FOLDS = 5
 
+# A page's title counts several times. An example without one opens with what would have been its title.
+_OPENING_WORDS = 8
+_OPENING_EXTRA = 3
 _COST = 4.0
 _PASSES = 12
 _SMOOTHING = 0.3  # pages that each category is taken to have with any word
@@ -35,7 +47,17 @@ _WEAKEST_PERCENT = 5
 
 class Example(Struct, frozen=True):
     category: str
-    counts: dict[str, int]
+    features: Features
+
+
+class _Numbered(Struct, frozen=True):
+    """An example with a number for each feature, which takes far less memory than a dictionary."""
+
+    category: str
+    numbers: Rows
+    frequencies: Floats
+    word_count: int
+    digest: int
 
 
 class Trained(Struct, frozen=True):
@@ -55,25 +77,29 @@ def example_of(row: Mapping[str, object], segmenter: Segmenter) -> Example:
     if not 0 < len(name) <= MAX_NAME_CHARACTERS or not name.isprintable():
         raise ValueError(f"no `category` that is one name of up to {MAX_NAME_CHARACTERS} characters")
     title, text = (mask_ids(value) if isinstance(value, str) else "" for value in (title, text))
-    if not (counts := features(subject_of_text(title, text, segmenter))):
+    if not (words := words_of(subject_of_text(title, text, segmenter))):
         raise ValueError("no `text` with words in it")
-    return Example(name, {intern(word): count for word, count in counts.items()})
+    for word in islice(words, 0 if title else _OPENING_WORDS):
+        words[word] += _OPENING_EXTRA
+    return Example(name, features_of(words))
 
 
 def train(given: Iterable[Example]) -> Trained:
     """Fit a model to all the examples, and measure it by stratified cross-validation."""
-    examples = list(islice(given, MAX_EXAMPLES + 1))
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    examples = [_numbered(example, numbers) for example in islice(given, MAX_EXAMPLES + 1)]
     if len(examples) > MAX_EXAMPLES:
         raise UserError(f"Training takes up to {MAX_EXAMPLES:,} examples. A sample of them does as well.")
     examples = _tidied(examples)
     sizes = Counter(example.category for example in examples)
     _check(sizes)
-    categories = list(sizes)
+    categories, names = list(sizes), list(numbers)
     held_out: list[tuple[str, Floats]] = []
     for turn in range(FOLDS):
-        model = _fit([it for place, it in enumerate(examples) if place % FOLDS != turn], categories)
+        shown = [example for place, example in enumerate(examples) if place % FOLDS != turn]
+        model, rows = _fit(shown, categories, names)
         for example in examples[turn::FOLDS]:
-            held_out.append((example.category, model.scores(model.vocabulary.vector(example.counts))))
+            held_out.append((example.category, model.scores(_vector(example, model.vocabulary, rows))))
     weakest = np.percentile([scores.max() for _, scores in held_out], _WEAKEST_PERCENT)
     least = float(weakest) * _LEAST_SCORE_SHARE
     right = Counter(
@@ -81,17 +107,25 @@ def train(given: Iterable[Example]) -> Trained:
         for category, scores in held_out
         if categories[scores.argmax()] == category and scores.max() > least
     )
-    return Trained(replace(_fit(examples, categories), least_score=least), sizes, right)
+    model, _ = _fit(examples, categories, names)
+    return Trained(replace(model, least_score=least), sizes, right)
 
 
-def _tidied(examples: Sequence[Example]) -> list[Example]:
+def _numbered(example: Example, numbers: Mapping[str, int]) -> _Numbered:
+    features = example.features
+    own = np.fromiter(map(numbers.__getitem__, features.counts), np.int32, len(features.counts))
+    digest = hash(frozenset(features.counts.items()))
+    return _Numbered(example.category, own, features.frequencies(), features.word_count, digest)
+
+
+def _tidied(examples: Sequence[_Numbered]) -> list[_Numbered]:
     """By category, each under its usual spelling, and without copies, which would flatter the accuracy."""
     spellings = Counter(example.category for example in examples).most_common()
     names = {fold(name): name for name, _ in reversed(spellings)}
     distinct = {}
     for example in examples:
         name = names[fold(example.category)]
-        distinct[name, hash(frozenset(example.counts.items()))] = Example(name, example.counts)
+        distinct[name, example.digest] = replace(example, category=name)
     return sorted(distinct.values(), key=lambda example: example.category)
 
 
@@ -107,34 +141,40 @@ def _check(sizes: Counter[str]) -> None:
         )
 
 
-def _fit(examples: Sequence[Example], categories: list[str]) -> Model:
-    vocabulary = _vocabulary(examples)
-    vectors = [vocabulary.vector(example.counts) for example in examples]
-    labels = np.array([example.category for example in examples])
-    signs = np.where(labels[:, None] == np.array(categories), 1.0, -1.0)
-    weights = _support_vector_weights(vectors, signs, len(vocabulary.words))
+def _fit(examples: Sequence[_Numbered], categories: list[str], names: list[str]) -> tuple[Model, Rows]:
+    """The model, and for each feature's number its row there, or -1."""
+    pages = np.bincount(np.concatenate([example.numbers for example in examples]), minlength=len(names))
+    kept = np.argsort(-pages, kind="stable")[: min(MAX_WORDS, np.count_nonzero(pages))]
+    rows = np.full(len(names), -1, np.int32)
+    rows[kept] = np.arange(len(kept))
+    labels = np.array([example.category for example in examples])[:, None] == np.array(categories)
+    seen = np.zeros((len(kept) + 1, len(categories)))  # the last row takes those that are not kept
+    for example, column in zip(examples, labels.argmax(axis=1), strict=True):
+        seen[rows[example.numbers], column] += 1
+    idf, unknown_idf = _scaled_idf(seen[:-1], labels.sum(axis=0))
+    vocabulary = vocabulary_of(dict(zip([names[number] for number in kept], idf, strict=True)), unknown_idf)
+    vectors = [_vector(example, vocabulary, rows) for example in examples]
+    weights = _support_vector_weights(vectors, np.where(labels, 1.0, -1.0), len(kept))
     # Centred, a word that tells nothing weighs nothing, and a page of another subject scores near zero.
-    return Model(categories, vocabulary, weights - weights.mean(axis=1, keepdims=True))
+    return Model(categories, vocabulary, weights - weights.mean(axis=1, keepdims=True)), rows
 
 
-def _vocabulary(examples: Sequence[Example]) -> Vocabulary:
-    """A word's IDF is damped, and scaled by how unevenly the categories use it: one less its entropy."""
-    by_category: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    pages: Counter[str] = Counter()
-    for example in examples:
-        by_category[example.category].update(example.counts.keys())
-        pages.update(example.counts.keys())
-    words = [word for word, _ in pages.most_common(MAX_WORDS)]
-    sizes = Counter(example.category for example in examples)
-    # A row for each word, and then for each category that of a word seen only there, and only once.
-    seen = np.array([[counts.get(word, 0) for word in words] for counts in by_category.values()]).T
-    seen = np.vstack([seen, np.eye(len(sizes))])
-    shares = seen / np.array([sizes[name] for name in by_category]) * len(examples) / len(sizes) + _SMOOTHING
+def _vector(example: _Numbered, vocabulary: Vocabulary, rows: Rows) -> Vector:
+    return vocabulary.weighed(rows[example.numbers], example.frequencies, example.word_count)
+
+
+def _scaled_idf(seen: Floats, sizes: Rows) -> tuple[list[float], float]:
+    """Each feature's and an unknown one's, scaled by how unevenly it is used: one less its entropy.
+
+    `seen` has the number of examples with each feature in each category, and `sizes` the categories' own.
+    """
+    known, total = len(seen), sizes.sum()
+    seen = np.vstack([seen, np.eye(len(sizes))])  # for each category, a word seen only there and only once
+    shares = seen / sizes * total / len(sizes) + _SMOOTHING
     shares /= shares.sum(axis=1, keepdims=True)
     unevenness = np.maximum(1 + (shares * np.log(shares)).sum(axis=1) / log(len(sizes)), 0) ** 0.25
-    idf = np.sqrt(1 + np.log((1 + len(examples)) / (1 + seen.sum(axis=1)))) * unevenness
-    unknown = np.sqrt(1 + log(1 + len(examples))) * np.median(unevenness[len(words) :])
-    return vocabulary_of(dict(zip(words, idf.tolist(), strict=False)), float(unknown))
+    idf = (1 + np.log((1 + total) / (1 + seen.sum(axis=1)))) * unevenness
+    return idf[:known].tolist(), float((1 + log(1 + total)) * np.median(unevenness[known:]))
 
 
 def _support_vector_weights(vectors: Sequence[Vector], signs: Floats, word_count: int) -> Floats:
@@ -148,7 +188,7 @@ def _support_vector_weights(vectors: Sequence[Vector], signs: Floats, word_count
     for _ in range(_PASSES):
         for example in shuffler.permutation(len(vectors)):
             rows, values = vectors[example]
-            sign, multiplier, touched = signs[example], multipliers[example], weights[rows]
+            sign, multiplier, touched = signs[example], multipliers[example], weights.take(rows, axis=0)
             gradient = sign * (values @ touched) - 1 + ridge * multiplier
             step = np.maximum(-multiplier, -gradient / (values @ values + ridge))
             multiplier += step
