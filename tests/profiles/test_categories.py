@@ -4,6 +4,7 @@ import random
 import pytest
 
 from webgather.errors import UserError
+from webgather.profiles.categories.model import model_text, read_model
 from webgather.profiles.categories.subject import subject_of_text
 from webgather.profiles.categories.training import example_of, train
 from webgather.profiles.knowledge import Knowledge, load_knowledge
@@ -140,6 +141,46 @@ def test_a_word_that_every_category_uses_is_no_evidence(settings):
     assert model.choose(subject_of_text("", "notice", knowledge.segmenter)) is None
     choice = model.choose(subject_of_text("", "notice " * 50 + "tea", knowledge.segmenter))
     assert choice.category == "tea" and choice.reasons()[0][0] == "tea"
+
+
+def trained_on(texts_by_category):
+    segmenter = knowledge_with().segmenter
+    rows = ({"category": name, "text": text} for name, texts in texts_by_category.items() for text in texts)
+    model = train(example_of(row, segmenter) for row in rows).model
+    stored = read_model(model_text(model), "trained.json")
+    return lambda text: stored.choose(subject_of_text("", text, segmenter))
+
+
+@pytest.mark.parametrize(
+    ("text", "category"),
+    [("electoral", "votes"), ("排球", "balls"), ("footballers", "balls"), ("选民", "votes")],
+)
+def test_a_word_that_no_example_had_is_judged_by_its_kin(text, category):
+    votes = "elections elected elector electing electorate 选举 选票 选区 竞选 当选"
+    balls = "football footwork footballer footfall footing 篮球 足球 网球 棒球 球场"
+    choose = trained_on({"votes": votes.split(), "balls": balls.split()})
+    assert (choose(text).category, list(choose(text).evidence)) == (category, [text])
+
+
+def test_a_category_with_few_examples_is_not_drowned_by_one_with_many():
+    shuffler = random.Random(1)
+
+    def text(own):
+        words = [f"{shuffler.randrange(60)}{own}" for _ in range(4)]
+        return " ".join(shuffler.sample(words + [f"{shuffler.randrange(300)}all" for _ in range(20)], 24))
+
+    choose = trained_on({"many": [text("x") for _ in range(150)], "few": [text("y") for _ in range(15)]})
+    for category, own in (("many", "x"), ("few", "y")):
+        choices = [choose(text(own)) for _ in range(100)]
+        assert sum(choice is not None and choice.category == category for choice in choices) >= 60
+
+
+def test_a_model_of_whole_words_without_biases_is_read():
+    model = """{"categories": ["tea", "birds"], "least_score": 0.3, "unknown_idf": 4,
+        "words": {"oolong": [3, 1, -1], "heron": [3, -1, 1]}}"""
+    knowledge = Knowledge.from_files({"categories/trained.json": model})
+    choice = knowledge.categories.choose(subject_of_text("", "heron lake", knowledge.segmenter))
+    assert (choice.category, choice.evidence) == ("birds", {"heron": pytest.approx(0.6)})
 
 
 def test_too_few_examples_are_refused_and_nothing_is_saved(webgather, tmp_path, settings):

@@ -27,6 +27,7 @@ class _Stored(Struct, frozen=True):
     least_score: float
     unknown_idf: float
     words: dict[str, list[float]]  # the IDF, then the weight for each category
+    biases: list[float] = []
 
 
 class Features(Struct, frozen=True):
@@ -87,18 +88,20 @@ class Model(Struct, frozen=True):
     categories: list[str]
     vocabulary: Vocabulary
     weights: Floats  # a row for each word, a column for each category
+    biases: Floats  # for each category
     least_score: float = 0
 
-    def scores(self, vector: Vector) -> Floats:
+    def judge(self, vector: Vector) -> tuple[int, Floats]:
+        """The likeliest category's column, and what the page's own words give each category."""
         rows, values = vector
-        return values @ self.weights[rows]
+        scores = values @ self.weights[rows]
+        return int((scores + self.biases).argmax()), scores
 
     def choose(self, subject: Subject) -> Choice | None:
         words = words_of(subject)
         rows, values = vector = self.vocabulary.vector(features_of(words))
-        scores = self.scores(vector)
-        best = int(scores.argmax())
-        if scores[best] <= self.least_score:
+        best, scores = self.judge(vector)
+        if scores.max() <= self.least_score:
             return None
         names = map(self.vocabulary.words.__getitem__, rows.tolist())
         shares = dict(zip(names, (values * self.weights[rows, best]).tolist(), strict=True))
@@ -118,6 +121,7 @@ def model_text(model: Model) -> str:
     words = ",\n".join(f"{json(word)}: {json([rarity, *weights.tolist()])}" for word, rarity, weights in rows)
     return (
         f'{{"categories": {json(model.categories)},\n"least_score": {model.least_score:.4f},\n'
+        f'"biases": {json(model.biases.round(3).tolist())},\n'
         f'"unknown_idf": {unknown_idf},\n"words": {{\n{words}\n}}}}\n'
     )
 
@@ -126,9 +130,12 @@ def read_model(text: str, name: str) -> Model:
     try:
         stored = msgspec.json.decode(text, type=_Stored)
         table = np.array(list(stored.words.values())).reshape(len(stored.words), len(stored.categories) + 1)
+        biases = np.array(stored.biases or [0] * len(stored.categories)).reshape(len(stored.categories))
         if not stored.categories:
             raise ValueError("no categories")
     except (msgspec.DecodeError, ValueError) as error:
         raise UserError(f"{name} is not a trained model ({error}). Train again, or delete it.") from None
     idf = dict(zip(stored.words, table[:, 0].tolist(), strict=True))
-    return Model(stored.categories, vocabulary_of(idf, stored.unknown_idf), table[:, 1:], stored.least_score)
+    return Model(
+        stored.categories, vocabulary_of(idf, stored.unknown_idf), table[:, 1:], biases, stored.least_score
+    )

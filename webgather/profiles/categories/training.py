@@ -37,8 +37,10 @@ FOLDS = 5
 # A page's title counts several times. An example without one opens with what would have been its title.
 _OPENING_WORDS = 8
 _OPENING_EXTRA = 3
-_COST = 4.0
-_PASSES = 12
+_COST = 1.0
+_PASSES = 8
+# A category with more examples scores higher on every page. So much of that lead is taken back.
+_EVENING_SHARE = 0.6
 _SMOOTHING = 0.3  # pages that each category is taken to have with any word
 # A page must score this share of what all but the weakest held-out examples did.
 _LEAST_SCORE_SHARE = 0.4
@@ -94,19 +96,15 @@ def train(given: Iterable[Example]) -> Trained:
     sizes = Counter(example.category for example in examples)
     _check(sizes)
     categories, names = list(sizes), list(numbers)
-    held_out: list[tuple[str, Floats]] = []
+    held_out: list[tuple[str, str, float]] = []  # the true category, the chosen one, and the highest score
     for turn in range(FOLDS):
         shown = [example for place, example in enumerate(examples) if place % FOLDS != turn]
         model, rows = _fit(shown, categories, names)
         for example in examples[turn::FOLDS]:
-            held_out.append((example.category, model.scores(_vector(example, model.vocabulary, rows))))
-    weakest = np.percentile([scores.max() for _, scores in held_out], _WEAKEST_PERCENT)
-    least = float(weakest) * _LEAST_SCORE_SHARE
-    right = Counter(
-        category
-        for category, scores in held_out
-        if categories[scores.argmax()] == category and scores.max() > least
-    )
+            best, scores = model.judge(_vector(example, model.vocabulary, rows))
+            held_out.append((example.category, categories[best], scores.max()))
+    least = float(np.percentile([score for *_, score in held_out], _WEAKEST_PERCENT)) * _LEAST_SCORE_SHARE
+    right = Counter(true for true, chosen, score in held_out if chosen == true and score > least)
     model, _ = _fit(examples, categories, names)
     return Trained(replace(model, least_score=least), sizes, right)
 
@@ -154,9 +152,11 @@ def _fit(examples: Sequence[_Numbered], categories: list[str], names: list[str])
     idf, unknown_idf = _scaled_idf(seen[:-1], labels.sum(axis=0))
     vocabulary = vocabulary_of(dict(zip([names[number] for number in kept], idf, strict=True)), unknown_idf)
     vectors = [_vector(example, vocabulary, rows) for example in examples]
-    weights = _support_vector_weights(vectors, np.where(labels, 1.0, -1.0), len(kept))
+    weights, biases = _support_vector_weights(vectors, np.where(labels, 1.0, -1.0), len(kept))
     # Centred, a word that tells nothing weighs nothing, and a page of another subject scores near zero.
-    return Model(categories, vocabulary, weights - weights.mean(axis=1, keepdims=True)), rows
+    weights -= weights.mean(axis=1, keepdims=True)
+    usual = sum(values @ weights[own] for own, values in vectors) / len(vectors) + biases
+    return Model(categories, vocabulary, weights, biases - _EVENING_SHARE * usual), rows
 
 
 def _vector(example: _Numbered, vocabulary: Vocabulary, rows: Rows) -> Vector:
@@ -177,20 +177,25 @@ def _scaled_idf(seen: Floats, sizes: Rows) -> tuple[list[float], float]:
     return idf[:known].tolist(), float((1 + log(1 + total)) * np.median(unevenness[known:]))
 
 
-def _support_vector_weights(vectors: Sequence[Vector], signs: Floats, word_count: int) -> Floats:
+def _support_vector_weights(
+    vectors: Sequence[Vector], signs: Floats, word_count: int
+) -> tuple[Floats, Floats]:
     """Dual coordinate descent on the squared hinge loss, for all the categories at once.
 
     Each example has a multiplier for each category, and each step solves for one example's exactly.
+    The biases are the weights of a feature that every example has once.
     """
     weights, multipliers = np.zeros((word_count, signs.shape[1])), np.zeros(signs.shape)
+    biases = np.zeros(signs.shape[1])
     ridge = 1 / (2 * _COST)
     shuffler = np.random.default_rng(0)
     for _ in range(_PASSES):
         for example in shuffler.permutation(len(vectors)):
             rows, values = vectors[example]
             sign, multiplier, touched = signs[example], multipliers[example], weights.take(rows, axis=0)
-            gradient = sign * (values @ touched) - 1 + ridge * multiplier
-            step = np.maximum(-multiplier, -gradient / (values @ values + ridge))
+            gradient = sign * (values @ touched + biases) - 1 + ridge * multiplier
+            step = np.maximum(-multiplier, -gradient / (values @ values + 1 + ridge))
             multiplier += step
             weights[rows] = touched + np.outer(values, step * sign)
-    return weights
+            biases += step * sign
+    return weights, biases
