@@ -5,12 +5,14 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from functools import partial
+from itertools import compress
 from typing import Any
 
 from msgspec.structs import replace
 
 from benchmarks.harness import Bench, Row, main
 from webgather.documents.decoding import decode
+from webgather.documents.html import find_main_text
 from webgather.documents.parse import parse
 from webgather.errors import Unreadable
 from webgather.records.capture import Capture
@@ -18,6 +20,8 @@ from webgather.records.document import Document
 
 F1_TARGETS = {"daniel-zh": 0.90, "zh-web": 0.94, "aeb-en": 0.95}
 DATE_TARGET = 23
+TURN_PAGES = 10  # the two take turns, so that a slow moment of the machine costs both
+WARMING_PAGE = "<title>News</title><article><h1>News</h1><p>Term begins today. 今天开学。</article>"
 # A sample's folder or name gives its encoding.
 ENCODINGS = {"utf-8": "utf-8", "-hz-": "hz", "euc-tw": "euc-tw", "big5": "big5hkscs", "gb": "gb18030"}
 LARGE_PAGES = {
@@ -40,21 +44,33 @@ def measure(bench: Bench) -> Iterable[Row]:
 def _articles(bench: Bench, name: str, rows: list[dict[str, Any]], target: float) -> Iterator[Row]:
     from trafilatura import extract
 
-    documents, seconds = _each(_read, [_capture(row["url"], row["html"].encode()) for row in rows])
-    peer_texts, peer_seconds = _each(partial(extract, include_comments=False), [row["html"] for row in rows])
+    peer = partial(extract, include_comments=False)
+    documents: list[Document] = []
+    peer_texts: list[str | None] = []
+    main_seconds = whole_seconds = peer_seconds = 0.0
+    for work in (_main_text, peer):  # loads what is loaded lazily
+        work(WARMING_PAGE)
+    for start in range(0, len(rows), TURN_PAGES):
+        turn = rows[start : start + TURN_PAGES]
+        _, seconds = _each(_main_text, [row["html"] for row in turn])
+        main_seconds += seconds
+        found, seconds = _each(peer, [row["html"] for row in turn])
+        peer_texts, peer_seconds = peer_texts + found, peer_seconds + seconds
+        found, seconds = _each(_read, [_capture(row["url"], row["html"].encode()) for row in turn])
+        documents, whole_seconds = documents + found, whole_seconds + seconds
     texts = ["\n".join(block.text for block in document.blocks if block.main) for document in documents]
     ours, peers = (
         bench.metrics.text_f1((text or "", row["text"]) for text, row in zip(found, rows, strict=True))
         for found in (texts, peer_texts)
     )
     yield Row(f"main text F1, {name}", f"{ours:.3f}", f"trafilatura {peers:.3f}", f"{target}", ours >= target)
-    yield Row(
-        f"whole parse, {name}",
-        f"{seconds / len(rows) * 1000:.1f} ms, {peer_seconds / seconds:.1f}× faster",
-        f"trafilatura {peer_seconds / len(rows) * 1000:.1f} ms",
-        "8×",
-        peer_seconds >= 8 * seconds,
+    peer_time = f"trafilatura {peer_seconds / len(rows) * 1000:.1f} ms"
+    main_time, whole_time = (
+        f"{seconds / len(rows) * 1000:.2f} ms, {peer_seconds / seconds:.1f}× faster"
+        for seconds in (main_seconds, whole_seconds)
     )
+    yield Row(f"main text, {name}", main_time, peer_time, "8×", peer_seconds >= 8 * main_seconds)
+    yield Row(f"whole parse, {name}", whole_time, peer_time)
     if dated := [
         (document, row["date"]) for document, row in zip(documents, rows, strict=True) if row.get("date")
     ]:
@@ -110,6 +126,12 @@ def _capture(url: str, body: bytes) -> Capture:
     return Capture(url, body, "text/html; charset=utf-8", datetime.now(UTC))
 
 
+def _main_text(markup: str) -> str:
+    """The peer's job: from a page's markup to its main text."""
+    page = find_main_text(markup)
+    return "\n".join([run.text for run in compress(page.layout.runs, page.main)])
+
+
 def _read(capture: Capture) -> Document:
     try:
         return replace(parse(capture), tree=None)
@@ -118,8 +140,7 @@ def _read(capture: Capture) -> Document:
 
 
 def _each(work: Callable[[Any], Any], items: list[Any]) -> tuple[list[Any], float]:
-    """The results and their CPU seconds, after one call to load what is loaded lazily."""
-    work(items[0])
+    """The results and their CPU seconds."""
     started = time.process_time()
     return [work(item) for item in items], time.process_time() - started
 

@@ -1,7 +1,6 @@
 """A page's headline, told from its site's and section's names by what the page shows."""
 
 import re
-from itertools import compress, count
 from typing import NamedTuple
 
 from webgather.documents.declared import HEADLINE, SITE_NAME, Declared
@@ -75,15 +74,10 @@ def _shown_title(titles: list[str], own_part: str, site_name: str, runs: list[Ru
     """The most prominent run that is one of the titles, or a good part of one."""
     titles = [_comparable(title) for title in titles]
     joined, own_part = "\n".join(titles), _comparable(own_part)
-    letters = {*joined, *joined.upper(), *_IGNORED}
-    longest = 2 * max(map(len, titles))
     best, best_score = -1, 0.0
-    # Comparing is slow, so most runs are first ruled out by their letters, or by how they begin.
-    for at in compress(count(), map(letters.issuperset, [run.text for run in runs])):
+    for at in _like_titles(titles, len(own_part), runs):
         run = runs[at]
         text = run.text
-        if len(text) > longest or (text[:3].lower() not in joined and text[:3].isalnum()):
-            continue
         shown = _comparable(text)
         if len(shown) < 2 or shown not in joined or text == site_name:
             continue
@@ -99,6 +93,20 @@ def _shown_title(titles: list[str], own_part: str, site_name: str, runs: list[Ru
             if score > best_score:
                 best, best_score = at, score
     return best
+
+
+def _like_titles(titles: list[str], own_length: int, runs: list[Run]) -> list[int]:
+    """Comparing is slow, so most runs are ruled out first. A short one has to open a title."""
+    joined, initials = "\n".join(titles), "".join([title[:1] for title in titles])
+    initials += initials.upper() + _IGNORED
+    shortest, longest = own_length // 2, 2 * max(map(len, titles))
+    return [
+        at
+        for at, run in enumerate(runs)
+        if (shortest <= len(text := run.text) <= longest or text[0] in initials)
+        and ((opening := text[:5].replace(" ", "").lower()) in joined or not opening.isalnum())
+        and len(text) <= longest
+    ]
 
 
 def _with_other_lines(runs: list[Run], at: int, titles: list[str]) -> tuple[int, str]:

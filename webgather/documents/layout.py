@@ -68,7 +68,7 @@ def hidden_texts(layout: Layout) -> list[str]:
 
 
 def _mostly_hidden(layout: Layout) -> bool:
-    shown = sum(len(run.text) for run in layout.runs if not run.anchors)
+    shown = sum([len(run.text) for run in layout.runs if not run.anchors])
     least = max(2 * shown, MIN_HIDDEN_ARTICLE_CHARACTERS)
     return shown < 400 and any(len(one_line(node.text)) > least for node in layout.hidden)
 

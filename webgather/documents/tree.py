@@ -17,6 +17,7 @@ HARMLESS_TAGS = 300_000  # too few to fill memory, however often the parser copi
 
 # The parser nests this deep. Past it elements are left empty, so a script's code would become text.
 _PARSER_DEPTH = 512
+_UNUSUALLY_DEEP = XPath("/*" * 48)  # quicker to rule out
 _DEEPEST = XPath("/*" * _PARSER_DEPTH)
 _ENTRY_DEPTH = 32  # the most that one entry of a list nests
 _TABLE_PARTS = frozenset(("caption", "tbody", "td", "tfoot", "th", "thead", "tr"))
@@ -57,7 +58,7 @@ def _parsed(markup: str, located: bool = False) -> Tree:
 
 
 def _too_deep(tree: Tree) -> Element | None:
-    found = _DEEPEST(tree)
+    found = _UNUSUALLY_DEEP(tree) and _DEEPEST(tree)
     return found[0] if isinstance(found, list) and found and isinstance(found[0], Element) else None
 
 
