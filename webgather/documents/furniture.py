@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 from importlib.resources import files
-from itertools import accumulate
+from itertools import accumulate, groupby
+from operator import itemgetter
 
 from webgather.documents.boxes import Box
 from webgather.documents.layout import Layout
-from webgather.text.memo import Memo
 
 MIN_ARTICLE_BYTES = 400
 INSET_RUN_BYTES = 25
@@ -18,8 +18,16 @@ MAX_SMALL_PRINT_RUNS = 12
 
 _TAGS = frozenset(("nav", "aside", "footer", "button", "figcaption", "dialog", "menu"))
 _WORDS = re.sub("#.*", "", files(__package__).joinpath("furniture.txt").read_text("utf-8")).split()
-_LISTED = re.compile("|".join(_WORDS).replace("*", ".*"))
-_IS_LISTED = Memo(lambda word: _LISTED.fullmatch(word) is not None)
+_LISTED = sorted(word.removesuffix("*") if word.endswith("*") else f"{word} " for word in _WORDS)
+# Grouped by their first letters, so that a word is compared with few of them.
+_NAME = re.compile(
+    " (?:{})".format(
+        "|".join(
+            f"{first}(?:{'|'.join(word[1:] for word in words)})"
+            for first, words in groupby(_LISTED, itemgetter(0))
+        )
+    ).encode()
+)
 _BORROWED = re.compile(r" (?:tag|category|has|with|no)-\S*")  # blogs copy a post's own tags into its classes
 _CAPITAL = re.compile("(?<=[a-z])(?=[A-Z])")
 _LETTERS = bytes(
@@ -144,6 +152,4 @@ def _names_furniture(names: str) -> bool:
 def _has_listed_word(names: str) -> bool:
     if not names.islower():
         names = " ".join(_CAPITAL.split(names))
-    return any(
-        map(_IS_LISTED.__getitem__, names.encode(errors="replace").translate(_LETTERS).decode().split())
-    )
+    return _NAME.search(b" %b " % names.encode(errors="replace").translate(_LETTERS)) is not None

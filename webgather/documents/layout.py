@@ -26,7 +26,7 @@ _BREAKS = frozenset(("br", "hr"))
 _HIDING_STYLE = re.compile(r"display\s{0,9}:\s{0,9}none|visibility\s{0,9}:\s{0,9}hidden", re.I)
 
 
-Anchor = tuple[Element, str, str]  # a link, its address as written, and its text
+Anchor = tuple[Element, str]  # a link and its text
 
 
 class Run(Struct, eq=False, gc=False):
@@ -121,8 +121,8 @@ class _Walker(Struct):
                 if (end := len(runs)) > start:
                     inner.end = end
                     self.layout.boxes.append(inner)
-            elif tag == "a" and self.link_from < 0 and (href := node.attr("href")) is not None:
-                self.read_link(node, href, box)
+            elif tag == "a" and self.link_from < 0 and "href" in node.attrs:
+                self.read_link(node, box)
             elif tag in _STRESSES and self.stress_from < 0:
                 self.read_stress(node, box)
             elif tag in _BREAKS:
@@ -135,7 +135,7 @@ class _Walker(Struct):
             else:
                 self.read(node, box)
 
-    def read_link(self, link: Element, href: str, box: Box) -> None:
+    def read_link(self, link: Element, box: Box) -> None:
         if len(link) == 1 and type(only := link[0]) is Text:  # as most are
             first = len(self.pieces)
             self.pieces.append(text := only.data)
@@ -150,7 +150,7 @@ class _Walker(Struct):
             del self.pieces[first:]
         elif text:
             self.anchors.append(text)
-        self.layout.anchors.append((link, href, label))
+        self.layout.anchors.append((link, label))
 
     def read_stress(self, element: Element, box: Box) -> None:
         self.stress_from = len(self.pieces)

@@ -47,9 +47,7 @@ def page_links(
     unshown = [link for hidden in layout.hidden for link in hidden.iter_elements("a", include_self=True)]
     unshown += tree.select("noscript a") if marks["noscript"] else ()
     anchors = layout.anchors + [
-        (link, link.attr("href") or "", one_line(link.text[:500]))
-        for link in unshown
-        if link.matches("[href]:not(a a)")
+        (link, one_line(link.text[:500])) for link in unshown if link.matches("[href]:not(a a)")
     ]
     handlers = tree.select("[onclick], [onload], [pdfsrc], [data-href]")
     references = [
@@ -77,7 +75,7 @@ def page_links(
     pages = numbered_pages(scripts)
     references += [(page, "", "link") for page in pages or ()]
     anchors += [
-        (node, "#", _own_text(node))
+        (node, _own_text(node))
         for node in handlers
         if "age" in (node.attr("onclick") or "") and node.attr("href") is None
     ]
@@ -127,11 +125,12 @@ def _site_and_folder(base: str) -> tuple[str, str]:
 
 
 def _anchor_references(anchors: list[Anchor]) -> Iterator[Reference]:
-    for node, href, text in anchors:
+    for node, text in anchors:
         if _is_nofollow(node):
             continue
         if not text or text.endswith(("...", "…")):  # lists cut long headlines short
             text = one_line(node.attr("title") or "") or text
+        href = node.attr("href") or ""
         if href[:11].lower() == "javascript:":
             yield from ((address, text, "link") for address in click_targets(href))
         else:
@@ -156,9 +155,7 @@ def _embedded_references(marks: Marks) -> Iterator[Reference]:
     for node in marks["embed"] + marks["object"]:
         if ".pdf" in (address := _framed_address(node)).lower():
             yield address, "", "link"
-    yield from _anchor_references(
-        [(area, area.attr("href") or "", one_line(area.attr("alt") or "")) for area in marks["area"]]
-    )
+    yield from _anchor_references([(area, one_line(area.attr("alt") or "")) for area in marks["area"]])
 
 
 def _control_references(options: list[Element], handlers: list[Element]) -> Iterator[Reference]:
@@ -191,8 +188,8 @@ def _framed_address(node: Element) -> str:
 
 
 def _has_scripted_pager(anchors: list[Anchor]) -> bool:
-    for node, href, text in anchors:
-        if (href or "#")[0] in "#jJ" and _NEXT_PAGE.fullmatch(text):
+    for node, text in anchors:
+        if len(text) < 16 and _NEXT_PAGE.fullmatch(text) and (href := node.attr("href") or "#")[0] in "#jJ":
             script = f"{href} {node.attr('onclick') or ''}"
             if re.search(r"(?<!void)\(", script) and not click_targets(script):
                 return True

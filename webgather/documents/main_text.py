@@ -6,6 +6,8 @@ which makes a Chinese character worth about as much as the letters that would tr
 """
 
 import re
+from itertools import compress, count
+from operator import or_
 
 from msgspec import Struct
 
@@ -21,7 +23,7 @@ CLUTTER_COST = 0.5
 MAX_RUN_COST = 30
 HALVING_DISTANCE = 600  # so much clutter between the headline and a box halves the box's worth
 
-_SENTENCE_END = tuple('。！？.!?”"」；;')
+_SENTENCE_END = frozenset('。！？.!?”"」；;')
 # A bare date is a byline, but "时间：…" alone may be that of the lecture which the page announces.
 _BYLINE = re.compile(
     r"^(?:19|20)\d\d ?[-/.年][\d\s:/.月日上下午-]*+$"
@@ -61,20 +63,23 @@ def main_runs(layout: Layout, headline_at: int) -> list[bool]:
 
 def _measured(layout: Layout, headline_at: int) -> _Page:
     runs = layout.runs
-    sizes = [len(run.text.encode()) for run in runs]
-    linked = [_is_link(run) if run.anchors else False for run in runs]
-    prose = [
-        size if not link and (size >= PROSE_BYTES or run.text.endswith(_SENTENCE_END)) else 0
-        for run, size, link in zip(runs, sizes, linked, strict=True)
-    ]
+    sizes, linked, prose = [], [], []
+    for run in runs:
+        text = run.text
+        size = len(text) if text.isascii() else len(text.encode())
+        # Most links are a menu's items, which need no weighing.
+        link = (text is run.anchors[0] and text[0] != "h") or _is_link(run) if run.anchors else False
+        sizes.append(size)
+        linked.append(link)
+        prose.append(0 if link or (size < PROSE_BYTES and text[-1] not in _SENTENCE_END) else size)
     furniture = marked_furniture(layout, prose, headline_at)
     for at in small_print(layout):
         furniture[at] = True
-    clutter = [link or aside for link, aside in zip(linked, furniture, strict=True)]
+    clutter = list(map(or_, linked, furniture))
     for at in teasers(layout, prose, linked, headline_at):
         clutter[at] = True
     # Disclaimers close a page. Higher up, the same words belong to an article about the law.
-    last_prose = [at for at, size in enumerate(prose) if size and not clutter[at]][-8:]
+    last_prose = [at for at in compress(count(), prose) if not clutter[at]][-8:]
     for at in last_prose:
         if at > headline_at + 1 and is_legalese(runs[at].text):
             furniture[at] = clutter[at] = True
@@ -83,12 +88,10 @@ def _measured(layout: Layout, headline_at: int) -> _Page:
 
 def _is_link(run: Run) -> bool:
     text = run.text
-    if text is run.anchors[0] and text[0] != "h":  # a menu's item, as most are
-        return True
     unlinked = len(text) - sum(map(len, run.anchors))
     if len(run.anchors) >= 4 and unlinked <= 3 * len(run.anchors):  # a menu, with a mark between its items
         return True
-    if text.endswith(_SENTENCE_END) and not text.endswith("..."):
+    if text[-1] in _SENTENCE_END and not text.endswith("..."):
         return unlinked < len(text) / 10
     # An address that is spelt out is there to be read, and a list's entry has little but a date beside it.
     return not run.anchors[0].startswith("http") and unlinked < len(text) * (
@@ -178,7 +181,7 @@ def _belongs_in_text(page: _Page, at: int) -> bool:
 
 
 def _is_byline(text: str) -> bool:
-    short = len(text) < 100 and not text.endswith(_SENTENCE_END) and "，" not in text
+    short = len(text) < 100 and text[-1] not in _SENTENCE_END and "，" not in text
     return short and _BYLINE.search(text) is not None
 
 
