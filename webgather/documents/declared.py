@@ -25,7 +25,8 @@ _READ = frozenset(
 
 class Declared(dict[str, str]):
     def all_of(self, names: tuple[str, ...]) -> list[str]:
-        return [text for name in names if name in self and (text := one_line(self[name]))]
+        values = dict.fromkeys([self[name] for name in names if name in self])  # they often repeat each other
+        return list(filter(None, map(one_line, values)))
 
     def first_of(self, names: tuple[str, ...]) -> str:
         return next(iter(self.all_of(names)), "")

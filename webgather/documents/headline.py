@@ -176,4 +176,5 @@ def _is_own_h1(run: Run, site_name: str) -> bool:
 
 
 def _comparable(text: str) -> str:
-    return _IGNORED_MARK.sub("", text.replace(" ", "")).lower()
+    text = text.replace(" ", "").lower()
+    return text if text.isalnum() else _IGNORED_MARK.sub("", text)

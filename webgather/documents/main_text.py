@@ -150,7 +150,7 @@ def _end_of_text(page: _Page, start: int, end: int) -> int:
     """After the last paragraph that is set like most of the text, the first clutter ends it."""
     if True not in page.clutter[start:end]:
         return end
-    said = [at for at in range(start, end) if page.prose[at] and not page.clutter[at]]
+    said = [at for at in compress(range(start, end), page.prose[start:end]) if not page.clutter[at]]
     settings = [_setting(page.runs[at].box) for at in said]
     sizes = dict.fromkeys(settings, 0)
     for at, setting in zip(said, settings, strict=True):
