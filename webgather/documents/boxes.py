@@ -26,6 +26,8 @@ class Box(Struct, eq=False, gc=False):
 
     def names(self) -> str:
         """Its classes, id and role."""
+        if not self.element.attrs:
+            return ""
         attribute = self.element.attr
         names = (attribute("class") or "")[:MAX_CLASS_CHARACTERS]
         # Manuals make a section's id from its heading, which says nothing of its part in the page.
