@@ -6,7 +6,7 @@ from webgather.documents.scripts import constants_in
 
 MAX_PAGER_PAGES = 5000
 
-_PAGER_WORD = re.compile(r"createPage|countPage|Pager\s{0,9}\(")
+_PAGER_WORD = re.compile(r"Page(?:(?<=createPage)|(?<=countPage)|r\s{0,9}\()")  # a fixed start is found fast
 _CALL = re.compile(r"(?<!function )createPage(?:HTML)?\s{0,9}\(([^()]{0,300}+)")
 _OPTIONS_CALL = re.compile(r"(?<![\w$.])Pager\s{0,9}\(\s{0,9}\{([^{}]{0,300}+)")
 _OPTION = re.compile(r"""(\w{1,40}+)['"]?\s{0,9}:([^,]*+)""")
@@ -17,7 +17,7 @@ _INLINE_NAME = re.compile(
 
 def numbered_pages(scripts: list[str]) -> list[str] | None:
     """None when there is such a pager, but only the running script knows its pages."""
-    pagers = [script for script in scripts if "Page" in script and _PAGER_WORD.search(script)]
+    pagers = [script for script in scripts if _PAGER_WORD.search(script)]
     if not pagers:
         return []
     calls = [call for script in pagers for call in _CALL.findall(script)]

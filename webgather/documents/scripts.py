@@ -39,7 +39,8 @@ def constants_in(script: str) -> dict[str, str]:
 
 def locations_in(script: str) -> list[str]:
     """Where a script sends the browser."""
-    script = _PADDING.sub(r"\1", script.replace("\\/", "/"))
+    script = script.replace("\\/", "/")
+    script = _PADDING.sub(r"\1", script) if "+" in script else script
     found = [(each["address"], each["name"]) for each in _DESTINATION.finditer(script)]
     constants = constants_in(script) if any(name for _, name in found) else {}
     addresses = (address or constants.get(name, "") for address, name in found)
