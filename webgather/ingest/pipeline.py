@@ -36,20 +36,10 @@ def entry_of(profile: Profile | None, knowledge: Knowledge) -> Entry | None:
     return Entry(profile, index_terms(profile, knowledge)) if profile else None
 
 
-def page_of(
-    document: Document,
-    capture: Capture,
-    visit: Visit,
-    knowledge: Knowledge,
-    *,
-    anchors: tuple[str, ...] = (),
-    inlinks: int = 0,
-) -> Page:
-    profile = profile_of(document, capture, visit, knowledge, anchors=anchors, inlinks=inlinks)
+def page_of(document: Document, capture: Capture, visit: Visit, knowledge: Knowledge) -> Page:
+    profile = profile_of(document, capture, visit, knowledge)
     return Page(capture, visit, document.links, entry_of(profile, knowledge))
 
 
-def make_page(
-    capture: Capture, visit: Visit, knowledge: Knowledge, *, anchors: tuple[str, ...] = (), inlinks: int = 0
-) -> Page:
-    return page_of(read(capture, knowledge), capture, visit, knowledge, anchors=anchors, inlinks=inlinks)
+def make_page(capture: Capture, visit: Visit, knowledge: Knowledge) -> Page:
+    return page_of(read(capture, knowledge), capture, visit, knowledge)
