@@ -27,7 +27,7 @@ _SIGNATURE = re.compile(
 _MINUTE = re.compile(r"\d \d\d?:\d\d")  # a post's time, where a banner would have a weekday
 _NO_PERSON = re.compile(r"/|\.(?:com|cn|net|org)|[网網]|公司|^[a-z]+$")
 _OTHER_TIME = re.compile(
-    r"今天是|今日是|[当當]前[时時][间間]|today is|截止|deadline|©|copyright|注册|註冊|出生"
+    r"今天是|今日是|[当當]前[时時][间間]|today is|截止|deadline|©|copyright|joined|注册|註冊|出生"
     r"|(?:[会會][议議]|[讲講]座|活[动動]|[报報][告名]|考[试試])[时時][间間]",
     re.I,
 )

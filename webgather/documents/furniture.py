@@ -48,8 +48,8 @@ _LEGAL_WORD = re.compile(
 _ENGLISH_LEGAL_WORDS = ("his site", "his website", " liab", " warrant", "ights reserved", "informational")
 
 
-def marked_furniture(layout: Layout, prose: list[int], headline_at: int) -> list[bool]:
-    """For each run, whether the markup around it says that it is furniture."""
+def furniture_boxes(layout: Layout, prose: list[int], headline_at: int) -> list[Box]:
+    """Those whose markup says that they are furniture."""
     before = list(accumulate(prose, initial=0))
     suspects, certain = _suspects(layout.boxes, before, headline_at)
 
@@ -74,10 +74,7 @@ def marked_furniture(layout: Layout, prose: list[int], headline_at: int) -> list
                 and said_in(box) > INSET_RUN_BYTES * (box.end - box.start)
             )
         ]
-    marked = [False] * len(prose)
-    for box in (*certain, *likely):
-        marked[box.start : box.end] = [True] * (box.end - box.start)
-    return marked
+    return certain + likely
 
 
 def _suspects(boxes: list[Box], prose_before: list[int], headline_at: int) -> tuple[list[Box], list[Box]]:

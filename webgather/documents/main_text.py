@@ -12,8 +12,9 @@ from operator import or_
 from msgspec import Struct
 
 from webgather.documents.boxes import Box
-from webgather.documents.furniture import is_legalese, marked_furniture, small_print, teasers
+from webgather.documents.furniture import furniture_boxes, is_legalese, small_print, teasers
 from webgather.documents.layout import Layout, Run
+from webgather.documents.threads import message_runs
 
 PROSE_BYTES = 80  # a line this long is prose even without a full stop
 LIST_PROSE_BYTES = 600  # the most that a list says besides its entries
@@ -44,21 +45,22 @@ class _Page(Struct):
     furniture: list[bool]
     clutter: list[bool]  # linked, furniture, a teaser or small print
     headline_at: int
+    messages: set[int]  # the runs of a forum's messages
 
 
 def main_runs(layout: Layout, headline_at: int) -> list[bool]:
     if not layout.runs:
         return []
     page = _measured(layout, headline_at)
-    places = _article(page, _best_box(page, layout.boxes))
-    if _is_list(page, places):
-        places = _listing(page)
-    else:
-        places += _contents_after(page, places)
     main = [False] * len(page.runs)
-    for at in places:
+    for at in page.messages or _article_or_listing(page, layout.boxes):
         main[at] = True
     return main
+
+
+def _article_or_listing(page: _Page, boxes: list[Box]) -> list[int]:
+    places = _article(page, _best_box(page, boxes))
+    return _listing(page) if _is_list(page, places) else places + _contents_after(page, places)
 
 
 def _measured(layout: Layout, headline_at: int) -> _Page:
@@ -72,7 +74,9 @@ def _measured(layout: Layout, headline_at: int) -> _Page:
         sizes.append(size)
         linked.append(link)
         prose.append(0 if link or (size < PROSE_BYTES and text[-1] not in _SENTENCE_END) else size)
-    furniture = marked_furniture(layout, prose, headline_at)
+    furniture, boxes = [False] * len(runs), furniture_boxes(layout, prose, headline_at)
+    for box in boxes:
+        furniture[box.start : box.end] = [True] * (box.end - box.start)
     for at in small_print(layout):
         furniture[at] = True
     clutter = list(map(or_, linked, furniture))
@@ -83,7 +87,9 @@ def _measured(layout: Layout, headline_at: int) -> _Page:
     for at in last_prose:
         if at > headline_at + 1 and is_legalese(runs[at].text):
             furniture[at] = clutter[at] = True
-    return _Page(runs, sizes, prose, linked, furniture, clutter, headline_at)
+    return _Page(
+        runs, sizes, prose, linked, furniture, clutter, headline_at, message_runs(boxes, layout.boxes)
+    )
 
 
 def _is_link(run: Run) -> bool:
