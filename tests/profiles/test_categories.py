@@ -175,6 +175,19 @@ def test_a_category_with_few_examples_is_not_drowned_by_one_with_many():
         assert sum(choice is not None and choice.category == category for choice in choices) >= 60
 
 
+def test_a_bias_never_chooses_a_category_that_the_words_do_not_speak_for():
+    model = """{"categories": ["tea", "birds"], "least_score": 0.3, "unknown_idf": 4, "biases": [9, 0],
+        "words": {"heron": [3, -1, 1]}}"""
+    knowledge = Knowledge.from_files({"categories/trained.json": model})
+    assert knowledge.categories.choose(subject_of_text("", "heron", knowledge.segmenter)).category == "birds"
+
+
+def test_the_same_words_in_another_order_are_one_example():
+    words = [f"word{number}" for number in range(12)]
+    with pytest.raises(UserError, match="different examples"):
+        trained_on({"a": [" ".join(words), " ".join(reversed(words))], "b": ["heron", "egret"]})
+
+
 def test_a_model_of_whole_words_without_biases_is_read():
     model = """{"categories": ["tea", "birds"], "least_score": 0.3, "unknown_idf": 4,
         "words": {"oolong": [3, 1, -1], "heron": [3, -1, 1]}}"""

@@ -91,17 +91,16 @@ class Model(Struct, frozen=True):
     biases: Floats  # for each category
     least_score: float = 0
 
-    def judge(self, vector: Vector) -> tuple[int, Floats]:
-        """The likeliest category's column, and what the page's own words give each category."""
+    def scores(self, vector: Vector) -> Floats:
+        """What a page's own words give each category."""
         rows, values = vector
-        scores = values @ self.weights[rows]
-        return int((scores + self.biases).argmax()), scores
+        return values @ self.weights[rows]
 
     def choose(self, subject: Subject) -> Choice | None:
         words = words_of(subject)
         rows, values = vector = self.vocabulary.vector(features_of(words))
-        best, scores = self.judge(vector)
-        if scores.max() <= self.least_score:
+        scores = self.scores(vector)
+        if (best := best_column(scores, self.biases, self.least_score)) is None:
             return None
         names = map(self.vocabulary.words.__getitem__, rows.tolist())
         shares = dict(zip(names, (values * self.weights[rows, best]).tolist(), strict=True))
@@ -110,6 +109,12 @@ class Model(Struct, frozen=True):
             if (share := sum([shares.pop(name, 0) for name in (word, *_PARTS[word])])) > 0:
                 evidence[word] = share
         return Choice(self.categories[best], float(scores[best]), evidence, learned=True)
+
+
+def best_column(scores: Floats, biases: Floats, least_score: float) -> int | None:
+    """The likeliest of the categories for which a page's own words say enough."""
+    enough = scores > least_score
+    return int(np.where(enough, scores + biases, -np.inf).argmax()) if enough.any() else None
 
 
 def model_text(model: Model) -> str:

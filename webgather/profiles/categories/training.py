@@ -18,6 +18,7 @@ from webgather.profiles.categories.model import (
     Rows,
     Vector,
     Vocabulary,
+    best_column,
     features_of,
     vocabulary_of,
     words_of,
@@ -96,15 +97,20 @@ def train(given: Iterable[Example]) -> Trained:
     sizes = Counter(example.category for example in examples)
     _check(sizes)
     categories, names = list(sizes), list(numbers)
-    held_out: list[tuple[str, str, float]] = []  # the true category, the chosen one, and the highest score
+    held_out: list[tuple[str, Floats, Floats]] = []  # with the scores, and their model's biases
     for turn in range(FOLDS):
         shown = [example for place, example in enumerate(examples) if place % FOLDS != turn]
         model, rows = _fit(shown, categories, names)
         for example in examples[turn::FOLDS]:
-            best, scores = model.judge(_vector(example, model.vocabulary, rows))
-            held_out.append((example.category, categories[best], scores.max()))
-    least = float(np.percentile([score for *_, score in held_out], _WEAKEST_PERCENT)) * _LEAST_SCORE_SHARE
-    right = Counter(true for true, chosen, score in held_out if chosen == true and score > least)
+            scores = model.scores(_vector(example, model.vocabulary, rows))
+            held_out.append((example.category, scores, model.biases))
+    weakest = np.percentile([scores.max() for _, scores, _ in held_out], _WEAKEST_PERCENT)
+    least = float(weakest) * _LEAST_SCORE_SHARE
+    right = Counter(
+        category
+        for category, scores, biases in held_out
+        if best_column(scores, biases, least) == categories.index(category)
+    )
     model, _ = _fit(examples, categories, names)
     return Trained(replace(model, least_score=least), sizes, right)
 
@@ -112,7 +118,7 @@ def train(given: Iterable[Example]) -> Trained:
 def _numbered(example: Example, numbers: Mapping[str, int]) -> _Numbered:
     features = example.features
     own = np.fromiter(map(numbers.__getitem__, features.counts), np.int32, len(features.counts))
-    digest = hash(frozenset(features.counts.items()))
+    digest = hash(frozenset(features.counts))
     return _Numbered(example.category, own, features.frequencies(), features.word_count, digest)
 
 
