@@ -3,10 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from search_ui.site.markup import forbids_archive
-from webgather.documents.decoding import decode
-from webgather.documents.tree import tree_of
-from webgather.ingest.templates.samples import laid_out
+from search_ui.site.markup import read_stored
 from webgather.records.capture import Capture
 from webgather.records.profile import Profile
 from webgather.templates.spots import Sheet
@@ -28,13 +25,14 @@ def pictures_of(profile: Profile) -> list[str]:
 
 def passages(profile: Profile, capture: Capture | None) -> list[Passage] | None:
     """None if the site asks that no copy be shown."""
-    if capture and forbids_archive(tree_of(decode(capture.body[:MAX_PARSED_BYTES]).text)):
+    opening, forbids_archive = read_stored(capture if profile.filetype == "html" else None, MAX_PARSED_BYTES)
+    if forbids_archive:
         return None
     text = (
         profile.text if len(profile.text) <= MAX_TEXT_CHARACTERS else profile.text[:MAX_TEXT_CHARACTERS] + "…"
     )
     lines = [line for line in text.split("\n") if line and line != profile.title]
-    document = laid_out(capture) if capture and len(capture.body) <= MAX_PARSED_BYTES else None
+    document = opening if capture and len(capture.body) <= MAX_PARSED_BYTES else None
     headings = {block.text for block in document.blocks if block.tag[0] == "h"} if document else set()
     pictures = pictures_of(profile)
     positions = _positions(Sheet(document), lines) if document and pictures else {}

@@ -4,16 +4,14 @@ from functools import partial
 
 from flask import Blueprint, make_response, redirect, render_template, request, url_for
 from markupsafe import Markup
-from msgspec.structs import replace
 from werkzeug import Response
 
 from search_ui.backend import current_backend
 from search_ui.searching import named_profile, typed_query, visible_store
-from search_ui.site.markup import Piece, forbids_archive, line_pieces, page_pieces, render
+from search_ui.site.markup import Piece, line_pieces, page_pieces, read_stored, render
 from search_ui.wording import destination, is_openable
 from webgather.documents.addresses import normalise
 from webgather.documents.decoding import charset_in, decode
-from webgather.documents.parse import parse
 from webgather.documents.tree import Tree
 from webgather.records.capture import Capture
 from webgather.records.profile import Profile
@@ -38,16 +36,15 @@ def cached() -> Response:
     if profile.source == "news":
         return redirect(destination(profile.url, typed_query()))
     capture = visible_store().capture(profile.url) if profile.filetype == "html" else None
-    # The start of a larger page is still read, for what it says about being archived.
-    tree = parse(replace(capture, body=capture.body[:MAX_MARKUP_BYTES])).tree if capture else None
+    document, forbids_archive = read_stored(capture, MAX_MARKUP_BYTES)
     # A hook may have struck words from the profile, which the stored bytes still have.
     hooked = current_backend().knowledge.hook_names
-    has_markup = tree is not None and profile.size <= MAX_MARKUP_BYTES and not hooked
+    has_markup = document is not None and profile.size <= MAX_MARKUP_BYTES and not hooked
     as_text = not has_markup or request.args.get("view") == "text"
-    if tree is not None and forbids_archive(tree):
+    if forbids_archive:
         copy = None
-    elif capture and tree and not as_text:
-        copy = _whole_copy(capture, tree)
+    elif capture and document and not as_text:
+        copy = _whole_copy(capture, document.tree)
     else:
         copy = _text_copy(profile.text, profile)
     return _copy_page("cached.html", profile, copy=copy, as_text=as_text, has_markup=has_markup)

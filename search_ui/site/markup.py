@@ -3,15 +3,21 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from markupsafe import Markup, escape
 from msgspec import Struct
+from msgspec.structs import replace
 from turbohtml import Element, Node, Text
 
 from webgather.documents.declared import declarations
 from webgather.documents.marks import marks_of
+from webgather.documents.parse import parse
 from webgather.documents.tree import Tree
+from webgather.errors import Unreadable
 from webgather.profiles.privacy import mask_ids
+from webgather.records.capture import Capture
+from webgather.records.document import Document
 
 Span = tuple[int, int]
 Resolve = Callable[[str], str | None]  # from an address as written to where its link may lead, if anywhere
@@ -39,8 +45,20 @@ class Piece(Struct, frozen=True):
     tag: str = ""
 
 
-def forbids_archive(tree: Tree) -> bool:
-    return declarations(marks_of(tree)).forbids("noarchive")
+class Stored(NamedTuple):
+    document: Document | None  # if it is HTML
+    forbids_archive: bool
+
+
+def read_stored(capture: Capture | None, max_bytes: int) -> Stored:
+    """The start of a larger page is still read, for what it says about being archived."""
+    try:
+        document = parse(replace(capture, body=capture.body[:max_bytes])) if capture else None
+    except Unreadable:
+        return Stored(None, True)  # for all that is known
+    if not (document and document.tree):
+        return Stored(None, False)
+    return Stored(document, declarations(marks_of(document.tree)).forbids("noarchive"))
 
 
 def page_pieces(tree: Tree, resolve: Resolve) -> Iterator[Piece]:
