@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.captures import parsed, texts
+from tests.support.captures import main_texts, parsed, texts
 from webgather.documents.feeds import MAX_ENTRIES, TOO_MANY_ENTRIES
 from webgather.documents.parse import MAX_TEXT_BYTES
-from webgather.documents.tree import HARMLESS_TAGS, MAX_TAGS
+from webgather.documents.tree import HARMLESS_CHARACTERS, MAX_TAGS
 from webgather.errors import Unreadable
 
 
@@ -26,14 +26,19 @@ from webgather.errors import Unreadable
         '<div title="<!--">',
     ],
 )
-def test_endless_nesting_is_refused(tag):
+def test_endless_nesting_is_made_shallow_and_read(tag):
+    document = parsed(tag * 50_000 + "<script>code()</script><a href=/a>深处</a>")
+    assert (texts(document), document.links[0].anchor) == (["深处"], "深处")
+
+
+def test_nesting_that_its_tags_do_not_show_is_refused():
     with pytest.raises(Unreadable, match="nested"):
-        parsed(tag * 50_000)
+        parsed("<span><p></span></p>" * 600)
 
 
 def test_formatting_that_would_be_copied_into_every_paragraph_is_refused():
     with pytest.raises(Unreadable, match="unclosed"):
-        parsed("<p>" + "".join(f"<b id={n}>" for n in range(400)) + "</p>" + "<p>x" * HARMLESS_TAGS)
+        parsed("<p>" + "".join(f"<b id={n}>" for n in range(400)) + "</p>" + "<p>x" * HARMLESS_CHARACTERS)
 
 
 def test_unclosed_formatting_is_copied_only_a_few_deep():
@@ -52,21 +57,50 @@ def test_a_page_with_endless_new_names_is_read(pattern):
     assert texts(parsed("<p" + "".join(map(pattern.format, range(40_000))) + ">正文")) == ["正文"]
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     "entry",
     [
         "<div>{}",
         "<font size=2><p>{}</p>",
+        "<p><FONT color=red>{}</p>\r\r\n",
+        "<div><font color=red>{}</div>\n",
+        "<span><font color=red>{}</span><br>\n",
+        "<b><div>{}</b>",
         "<div><table><tr><td>{}</table>",
+        "<table><tr><td>{}",
         "<ul><li>{}",
     ],
 )
-def test_a_list_that_leaves_a_tag_open_in_each_entry_is_read_like_a_short_one(entry, line_end):
-    inside = "<script>hit({0})</script><a href='/{0}'>第<b>{0}</b>号😀</a>" + line_end
+def test_a_list_that_leaves_a_tag_open_in_each_entry_is_read_like_a_short_one(entry):
+    inside = "<script>hit({0})</script><a href='/{0}'>第<b>{0}</b>号İ😀</a>"
     document = parsed("".join(entry.format(inside.format(n)) for n in range(900)))
-    assert texts(document) == [f"第{n}号😀" for n in range(900)]
+    assert texts(document) == [f"第{n}号İ😀" for n in range(900)]
     assert [link.anchor for link in document.links] == texts(document)
+
+
+def test_what_surrounds_a_deep_list_keeps_its_meaning():
+    lines = [f"line {n}" for n in range(900)]
+    document = parsed(
+        "<table><tr><td><pre>" + "".join(f"<font color=red>{line}\n" for line in lines) + "</pre>"
+        "<tr><td>Alice<td>1234</table><section hidden>" + "<div>secret" * 600 + "</section>"
+    )
+    assert texts(document) == [*lines, "Alice", "1234", "secret"]
+    assert "secret" not in main_texts(document)
+
+
+def test_deep_nesting_that_is_properly_closed_ends_where_it_should():
+    document = parsed("<div hidden>" + "<div>" * 900 + "a" + "</div>" * 900 + "b</div>" + "正文。" * 200)
+    assert main_texts(document) == ["正文。" * 200]
+
+
+WRAPPERS = ["div", "span", "font", "b", "center", "ul", "blockquote"]
+
+
+@given(st.lists(st.sampled_from([*WRAPPERS, *(f"/{tag}" for tag in WRAPPERS), "li", "br"]), max_size=6))
+def test_no_text_is_lost_or_moved_however_an_entry_nests(tags):
+    entry = "".join(f"<{tag}>\n" for tag in tags)
+    document = parsed("".join(f"{entry}<script>x</script>{n};" for n in range(600)))
+    assert "".join(texts(document)).replace(" ", "") == "".join(f"{n};" for n in range(600))
 
 
 def test_what_a_template_element_holds_is_no_part_of_the_page():

@@ -28,7 +28,7 @@ _NAME = re.compile(
         )
     ).encode()
 )
-_BORROWED = re.compile(r" (?:tag|category|has|with|no)-\S*")  # blogs copy a post's own tags into its classes
+_BORROWED = re.compile(r"\s(?:tag|category|has|with|no)-\S*")  # blogs copy a post's tags into its classes
 _CAPITAL = re.compile("(?<=[a-z])(?=[A-Z])")
 _LETTERS = bytes(
     byte if byte in range(ord("a"), ord("z") + 1) else ord(" ") for byte in bytes(range(256)).lower()
@@ -41,6 +41,7 @@ _LABEL = re.compile(
     r"|(?:[责責]任)?[编編][辑輯] ?[:：]|[责責][编編]|[上下]一[篇条條]"
     r"|分享到|[扫掃]一[扫掃]|打印本[页頁]|[关關][闭閉]窗口)"
 )
+# Matching is slow, so these are ruled out first. Add here the initial of a new English label.
 _OPENS_NO_LABEL = frozenset(map(chr, range(128))) - set("ACD[(")
 _LEGAL_WORD = re.compile(
     r"本[网網站]|版[权權]|[转轉][载載]|不承[担擔]|法律[责責]任|[仅僅]供[参參]考|不代表|[书書]面授[权權]|侵[权權]|ICP[备备证備]|[许許]可[证證]"

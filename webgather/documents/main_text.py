@@ -69,8 +69,7 @@ def _measured(layout: Layout, headline_at: int) -> _Page:
     for run in runs:
         text = run.text
         size = len(text) if text.isascii() else len(text.encode())
-        # Most links are a menu's items, which need no weighing.
-        link = (text is run.anchors[0] and text[0] != "h") or _is_link(run) if run.anchors else False
+        link = _is_link(text, run.anchors, run.box.level) if run.anchors else False
         sizes.append(size)
         linked.append(link)
         prose.append(0 if link or (size < PROSE_BYTES and text[-1] not in _SENTENCE_END) else size)
@@ -92,17 +91,16 @@ def _measured(layout: Layout, headline_at: int) -> _Page:
     )
 
 
-def _is_link(run: Run) -> bool:
-    text = run.text
-    unlinked = len(text) - sum(map(len, run.anchors))
-    if len(run.anchors) >= 4 and unlinked <= 3 * len(run.anchors):  # a menu, with a mark between its items
+def _is_link(text: str, anchors: tuple[str, ...], level: str) -> bool:
+    if text == anchors[0] and "http" not in text:  # a menu's item, as most are
+        return True
+    unlinked = len(text) - sum(map(len, anchors))
+    if len(anchors) >= 4 and unlinked <= 3 * len(anchors):  # a menu, with a mark between its items
         return True
     if text[-1] in _SENTENCE_END and not text.endswith("..."):
         return unlinked < len(text) / 10
     # An address that is spelt out is there to be read, and a list's entry has little but a date beside it.
-    return not run.anchors[0].startswith("http") and unlinked < len(text) * (
-        0.55 if run.box.level == "li" else 0.4
-    )
+    return not anchors[0].startswith("http") and unlinked < len(text) * (0.55 if level == "li" else 0.4)
 
 
 def _best_box(page: _Page, boxes: list[Box]) -> Box:
