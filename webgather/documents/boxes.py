@@ -39,19 +39,15 @@ class Box(Struct, eq=False, gc=False):
         """The boxes from the body down to it, as `tag#id.class` steps joined by `/`."""
         if not self.known_path:
             above = (self.parent.known_path or self.parent.path()) if self.parent else ""
-            attribute = self.element.attr
-            if len(above) > MAX_PATH_CHARACTERS:
-                self.known_path = above
-            else:
-                classes, own = attribute("class") or "", attribute("id") or ""
-                self.known_path = _path(
-                    above, self.tag, own[:MAX_ID_CHARACTERS], classes[:MAX_CLASS_CHARACTERS]
-                )
+            own, classes = (self.element.attr("id") or "")[:MAX_ID_CHARACTERS], self.classes()
+            self.known_path = _path(above, self.tag, own, classes[:MAX_CLASS_CHARACTERS])
         return self.known_path
 
 
 @lru_cache(4096)
 def _path(above: str, tag: str, identifier: str, classes: str) -> str:
     """Remembered so that the cells of a long table share one string."""
+    if len(above) > MAX_PATH_CHARACTERS:
+        return above
     step = ".".join([f"{tag}#{identifier}" if identifier else tag, *classes.split()]).replace("/", "")
     return f"{above}/{step}" if above else step

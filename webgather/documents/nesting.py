@@ -1,4 +1,4 @@
-"""Making a deep page shallow before it is parsed, as a list is that leaves a tag open in each entry.
+"""Making a deep page shallow before it is parsed. A list that leaves a tag open in each entry is one.
 
 Which elements are open is estimated from the tags. The outer ones are the page's frame, and the inner
 ones an entry's own. Those between them only add depth, so they are closed as soon as they are opened.

@@ -1,9 +1,8 @@
-"""Learning categories from examples, by TF-IDF and a linear support vector machine."""
+"""Learning categories from a user's examples, and measuring how well that went."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count, islice
-from math import log
 from unicodedata import normalize
 
 import numpy as np
@@ -11,16 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from webgather.errors import UserError
+from webgather.profiles.categories.fitting import Numbered, fit, vector_of
 from webgather.profiles.categories.model import (
     Features,
     Floats,
     Model,
-    Rows,
-    Vector,
-    Vocabulary,
     best_column,
     features_of,
-    vocabulary_of,
     words_of,
 )
 from webgather.profiles.categories.subject import subject_of_text
@@ -31,18 +27,12 @@ from webgather.text.segmentation import Segmenter
 MAX_CATEGORIES = 200
 MAX_EXAMPLES = 200_000
 MAX_NAME_CHARACTERS = 64
-MAX_WORDS = 50_000
 MIN_EXAMPLES = 2  # of each category: one to learn from while the other is tested
 FOLDS = 5
 
 # A page's title counts several times. An example without one opens with what would have been its title.
 _OPENING_WORDS = 8
 _OPENING_EXTRA = 3
-_COST = 1.0
-_PASSES = 8
-# A category with more examples scores higher on every page. So much of that lead is taken back.
-_EVENING_SHARE = 0.6
-_SMOOTHING = 0.3  # pages that each category is taken to have with any word
 # A page must score this share of what all but the weakest held-out examples did.
 _LEAST_SCORE_SHARE = 0.4
 _WEAKEST_PERCENT = 5
@@ -51,16 +41,6 @@ _WEAKEST_PERCENT = 5
 class Example(Struct, frozen=True):
     category: str
     features: Features
-
-
-class _Numbered(Struct, frozen=True):
-    """An example with a number for each feature, which takes far less memory than a dictionary."""
-
-    category: str
-    numbers: Rows
-    frequencies: Floats
-    word_count: int
-    digest: int
 
 
 class Trained(Struct, frozen=True):
@@ -100,9 +80,9 @@ def train(given: Iterable[Example]) -> Trained:
     held_out: list[tuple[str, Floats, Floats]] = []  # with the scores, and their model's biases
     for turn in range(FOLDS):
         shown = [example for place, example in enumerate(examples) if place % FOLDS != turn]
-        model, rows = _fit(shown, categories, names)
+        model, rows = fit(shown, categories, names)
         for example in examples[turn::FOLDS]:
-            scores = model.scores(_vector(example, model.vocabulary, rows))
+            scores = model.scores(vector_of(example, model.vocabulary, rows))
             held_out.append((example.category, scores, model.biases))
     weakest = np.percentile([scores.max() for _, scores, _ in held_out], _WEAKEST_PERCENT)
     least = float(weakest) * _LEAST_SCORE_SHARE
@@ -111,18 +91,18 @@ def train(given: Iterable[Example]) -> Trained:
         for category, scores, biases in held_out
         if best_column(scores, biases, least) == categories.index(category)
     )
-    model, _ = _fit(examples, categories, names)
+    model, _ = fit(examples, categories, names)
     return Trained(replace(model, least_score=least), sizes, right)
 
 
-def _numbered(example: Example, numbers: Mapping[str, int]) -> _Numbered:
+def _numbered(example: Example, numbers: Mapping[str, int]) -> Numbered:
     features = example.features
     own = np.fromiter(map(numbers.__getitem__, features.counts), np.int32, len(features.counts))
     digest = hash(frozenset(features.counts))
-    return _Numbered(example.category, own, features.frequencies(), features.word_count, digest)
+    return Numbered(example.category, own, features.frequencies(), features.word_count, digest)
 
 
-def _tidied(examples: Sequence[_Numbered]) -> list[_Numbered]:
+def _tidied(examples: Sequence[Numbered]) -> list[Numbered]:
     """By category, each under its usual spelling, and without copies, which would flatter the accuracy."""
     spellings = Counter(example.category for example in examples).most_common()
     names = {fold(name): name for name, _ in reversed(spellings)}
@@ -143,65 +123,3 @@ def _check(sizes: Counter[str]) -> None:
             f"Each category needs at least {MIN_EXAMPLES} different examples. "
             f"Add more for {', '.join(scarce[:10])}, or check the spelling."
         )
-
-
-def _fit(examples: Sequence[_Numbered], categories: list[str], names: list[str]) -> tuple[Model, Rows]:
-    """The model, and for each feature's number its row there, or -1."""
-    pages = np.bincount(np.concatenate([example.numbers for example in examples]), minlength=len(names))
-    kept = np.argsort(-pages, kind="stable")[: min(MAX_WORDS, np.count_nonzero(pages))]
-    rows = np.full(len(names), -1, np.int32)
-    rows[kept] = np.arange(len(kept))
-    labels = np.array([example.category for example in examples])[:, None] == np.array(categories)
-    seen = np.zeros((len(kept) + 1, len(categories)))  # the last row takes those that are not kept
-    for example, column in zip(examples, labels.argmax(axis=1), strict=True):
-        seen[rows[example.numbers], column] += 1
-    idf, unknown_idf = _scaled_idf(seen[:-1], labels.sum(axis=0))
-    vocabulary = vocabulary_of(dict(zip([names[number] for number in kept], idf, strict=True)), unknown_idf)
-    vectors = [_vector(example, vocabulary, rows) for example in examples]
-    weights, biases = _support_vector_weights(vectors, np.where(labels, 1.0, -1.0), len(kept))
-    # Centred, a word that tells nothing weighs nothing, and a page of another subject scores near zero.
-    weights -= weights.mean(axis=1, keepdims=True)
-    usual = sum(values @ weights[own] for own, values in vectors) / len(vectors) + biases
-    return Model(categories, vocabulary, weights, biases - _EVENING_SHARE * usual), rows
-
-
-def _vector(example: _Numbered, vocabulary: Vocabulary, rows: Rows) -> Vector:
-    return vocabulary.weighed(rows[example.numbers], example.frequencies, example.word_count)
-
-
-def _scaled_idf(seen: Floats, sizes: Rows) -> tuple[list[float], float]:
-    """Each feature's and an unknown one's, scaled by how unevenly it is used: one less its entropy.
-
-    `seen` has the number of examples with each feature in each category, and `sizes` the categories' own.
-    """
-    known, total = len(seen), sizes.sum()
-    seen = np.vstack([seen, np.eye(len(sizes))])  # for each category, a word seen only there and only once
-    shares = seen / sizes * total / len(sizes) + _SMOOTHING
-    shares /= shares.sum(axis=1, keepdims=True)
-    unevenness = np.maximum(1 + (shares * np.log(shares)).sum(axis=1) / log(len(sizes)), 0) ** 0.25
-    idf = (1 + np.log((1 + total) / (1 + seen.sum(axis=1)))) * unevenness
-    return idf[:known].tolist(), float((1 + log(1 + total)) * np.median(unevenness[known:]))
-
-
-def _support_vector_weights(
-    vectors: Sequence[Vector], signs: Floats, word_count: int
-) -> tuple[Floats, Floats]:
-    """Dual coordinate descent on the squared hinge loss, for all the categories at once.
-
-    Each example has a multiplier for each category, and each step solves for one example's exactly.
-    The biases are the weights of a feature that every example has once.
-    """
-    weights, multipliers = np.zeros((word_count, signs.shape[1])), np.zeros(signs.shape)
-    biases = np.zeros(signs.shape[1])
-    ridge = 1 / (2 * _COST)
-    shuffler = np.random.default_rng(0)
-    for _ in range(_PASSES):
-        for example in shuffler.permutation(len(vectors)):
-            rows, values = vectors[example]
-            sign, multiplier, touched = signs[example], multipliers[example], weights.take(rows, axis=0)
-            gradient = sign * (values @ touched + biases) - 1 + ridge * multiplier
-            step = np.maximum(-multiplier, -gradient / (values @ values + 1 + ridge))
-            multiplier += step
-            weights[rows] = touched + np.outer(values, step * sign)
-            biases += step * sign
-    return weights, biases
