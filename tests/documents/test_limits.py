@@ -31,9 +31,10 @@ def test_endless_nesting_is_made_shallow_and_read(tag):
     assert (texts(document), document.links[0].anchor) == (["深处"], "深处")
 
 
-def test_nesting_that_its_tags_do_not_show_is_refused():
+@pytest.mark.parametrize("lines", [1, 1_000_000])  # the parser alone would take an hour over the second
+def test_nesting_that_its_tags_do_not_show_is_refused(lines):
     with pytest.raises(Unreadable, match="nested"):
-        parsed("<span><p></span></p>" * 600)
+        parsed("<span><p></span></p>" * 600 + "x<br>" * lines)
 
 
 def test_formatting_that_would_be_copied_into_every_paragraph_is_refused():
