@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from search_ui.admin.jobs import Job
 from webgather.ingest.templates.applying import describe_again
+from webgather.ingest.templates.finding import newest_urls, pages_of_host
 from webgather.ingest.templates.folder import TemplateFolder
-from webgather.ingest.templates.samples import newest_urls, pages_of_host
 from webgather.profiles.knowledge import load_knowledge
 from webgather.settings.model import Settings
 from webgather.store.interface import Store

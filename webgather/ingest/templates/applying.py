@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from webgather.ingest.parallel import in_parallel
 from webgather.ingest.reindex import described
-from webgather.ingest.templates.samples import pages_of_host
+from webgather.ingest.templates.finding import pages_of_host
 from webgather.profiles.knowledge import Knowledge, knowledge_files
 from webgather.records.capture import Capture, Visit
 from webgather.records.page import Page

@@ -9,17 +9,9 @@ from msgspec.structs import replace
 
 from webgather.documents.addresses import host_of
 from webgather.ingest.parallel import in_parallel
+from webgather.ingest.templates.finding import HTML, counts_by, newest_urls, pages_of_host
 from webgather.ingest.templates.folder import TemplateFolder
-from webgather.ingest.templates.samples import (
-    HTML,
-    SAMPLE_PAGES,
-    counts_by,
-    laid_out,
-    newest_urls,
-    pages_of_host,
-    spread,
-    stored_documents,
-)
+from webgather.ingest.templates.samples import SAMPLE_PAGES, laid_out, spread, stored_documents
 from webgather.profiles.knowledge import Knowledge, knowledge_files
 from webgather.records.capture import Capture
 from webgather.settings.model import Settings

@@ -1,7 +1,7 @@
 """Noticing that a redesign has stopped a labelled template from matching."""
 
+from webgather.ingest.templates.finding import newest_urls, pages_of_host
 from webgather.ingest.templates.folder import TemplateFolder
-from webgather.ingest.templates.samples import newest_urls, pages_of_host
 from webgather.settings.model import Settings
 from webgather.store.interface import Store
 from webgather.templates.library import Templates

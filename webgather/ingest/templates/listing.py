@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from webgather.ingest.templates.samples import counts_by
+from webgather.ingest.templates.finding import counts_by
 from webgather.store.clauses import Everything
 from webgather.store.interface import Store
 from webgather.templates.library import Templates

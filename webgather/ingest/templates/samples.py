@@ -6,24 +6,18 @@ from itertools import islice
 
 from webgather.documents.parse import parse
 from webgather.errors import Unreadable
+from webgather.ingest.templates.finding import newest_urls, pages_of_host
 from webgather.records.capture import Capture
 from webgather.records.document import Document
-from webgather.store.clauses import AnyOf, Boolean, Clause, Term
-from webgather.store.interface import MAX_FACET_VALUES, Store
+from webgather.store.clauses import Term
+from webgather.store.interface import Store
 from webgather.templates.clustering import distance_to
 from webgather.templates.layout import SAME, layout_of, symbols_of
 from webgather.templates.making import address_shape
 from webgather.templates.template import Template
 
 SAMPLE_PAGES = 12  # of one template
-MAX_CANDIDATES = 2000  # addresses to choose a sample from
 MAX_TRIED = 200  # pages parsed to find one
-
-HTML = Term("filetype", "html")
-
-
-def pages_of_host(host: str) -> Clause:
-    return Boolean(filters=(Term("site", host), HTML))
 
 
 def laid_out(capture: Capture | None) -> Document | None:
@@ -36,10 +30,6 @@ def laid_out(capture: Capture | None) -> Document | None:
 
 def stored_documents(store: Store, urls: Iterable[str]) -> Iterator[Document]:
     return filter(None, (laid_out(store.capture(url)) for url in urls))
-
-
-def newest_urls(store: Store, clause: Clause, limit: int = MAX_CANDIDATES) -> list[str]:
-    return [hit.url for hit in store.search(clause, limit, descending="updated").hits]
 
 
 def spread(urls: list[str], count: int) -> list[str]:
@@ -61,14 +51,3 @@ def samples_of(store: Store, template: Template, count: int = SAMPLE_PAGES) -> l
     unlabelled = stored_documents(store, (url for url in candidates() if url not in template.examples))
     alike = (page for page in unlabelled if distance_to(symbols_of(layout_of(page)), symbols) <= SAME)
     return [*stored_documents(store, template.examples), *islice(alike, count)]
-
-
-def counts_by(store: Store, field: str, clause: Clause) -> dict[str, int]:
-    """The matching pages under each value of a label, however many values there are."""
-    counts: dict[str, int] = {}
-    while True:
-        rest = Boolean(filters=(clause,), must_not=(AnyOf(field, tuple(counts)),) if counts else ())
-        found = store.search(rest, 0, facets=[field]).facets[field]
-        counts |= found
-        if len(found) < MAX_FACET_VALUES:
-            return counts

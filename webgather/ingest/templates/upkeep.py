@@ -15,8 +15,8 @@ from webgather.ingest.templates.clustering import (
     found_templates,
     loose_pages,
 )
+from webgather.ingest.templates.finding import counts_by
 from webgather.ingest.templates.folder import TemplateFolder
-from webgather.ingest.templates.samples import counts_by
 from webgather.profiles.knowledge import Knowledge, knowledge_files
 from webgather.records.profile import Profile
 from webgather.settings.model import Settings
