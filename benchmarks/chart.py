@@ -21,9 +21,10 @@ def draw() -> None:
     figure = Figure(figsize=(9, 1 + 0.4 * len(works)), layout="constrained")
     axes = figure.subplots()
     colours = [MET if ratio >= target else MISSED for ratio, target in zip(measured, targets, strict=True)]
-    axes.bar_label(
-        axes.barh(works, measured, 0.6, color=colours), fmt="%g×", label_type="center", color="white"
-    )
+    axes.barh(works, measured, 0.6, color=colours)
+    for work, ratio, target in zip(works, measured, targets, strict=True):
+        axes.text(max(ratio, target) + 0.15, work, f"{ratio:g}×", va="center")
+    axes.margins(x=0.08)
     axes.scatter(targets, works, marker="|", s=400, color="black", label="target", zorder=3)
     axes.set_xlabel("times as fast as the peer")
     axes.invert_yaxis()
