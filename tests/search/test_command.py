@@ -33,3 +33,12 @@ def test_a_mistyped_option_is_not_searched_for(webgather):
     done = webgather("search", "图书馆", "--jsno", check=False)
     assert done.returncode == 1
     assert "no option --jsno" in done.stderr
+
+
+def test_an_accent_stored_apart_from_its_letter_is_found_however_it_is_typed(webgather, tmp_path):
+    apart = "Mu\u0308nchen"
+    (tmp_path / "trip.html").write_text(f"<meta charset=utf-8><p>Nach {apart}.", encoding="utf-8")
+    webgather("import", tmp_path / "trip.html")
+    for typed in ("München", "munchen", apart):
+        answer = json.loads(webgather("search", typed, "--json", "--mode", "exact").stdout)
+        assert [result["snippet"] for result in answer["results"]] == ["Nach <mark>München</mark>."]

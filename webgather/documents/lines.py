@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from webgather.records.document import Block
+from webgather.text.accents import with_joined_accents
 
 _WIDE = "[\u2e80-\u9fff\uff00-\uffef]"
 # CSS Text §4.1.3: a line break in the source between two Chinese characters is no space.
@@ -17,8 +18,8 @@ WRAPPED_BYTES = 60
 
 
 def one_line(text: str) -> str:
-    """Collapse white space, and drop the characters that show nothing but would split a word."""
-    text = text.strip()
+    """Collapse white space, join accents to their letters, and drop what shows nothing but splits a word."""
+    text = (text if text.isascii() else with_joined_accents(text)).strip()
     if text.isprintable() and "  " not in text:  # no white space is printable but the space
         return text
     if "\n" in text and not text.isascii():

@@ -7,6 +7,7 @@ from webgather.query.limits import MAX_PROXIMITY, BadQuery
 from webgather.query.periods import first_day
 from webgather.query.sizes import byte_range
 from webgather.query.tree import Filter, Fuzzy, Near, Node, Quoted, Start, Text
+from webgather.text.accents import with_joined_accents
 from webgather.text.folding import fold
 from webgather.text.tokens import UNIT
 
@@ -42,8 +43,11 @@ def tokens(query: str) -> list[Token]:
 
 
 def well_formed(typed: str) -> str:
-    """Without lone surrogates, which is how Python holds the bytes of an argument that it cannot decode."""
-    return typed.encode(errors="replace").decode()
+    """With accents joined to their letters, as in a page's text, and without lone surrogates.
+
+    Those are how Python holds the bytes of an argument that it cannot decode.
+    """
+    return with_joined_accents(typed.encode(errors="replace").decode())
 
 
 def _matches(plain: str) -> Iterator[re.Match[str]]:
