@@ -103,9 +103,9 @@ def _like_titles(titles: list[str], own_length: int, runs: list[Run]) -> list[in
     return [
         at
         for at, run in enumerate(runs)
-        if (shortest <= len(text := run.text) <= longest or text[0] in initials)
+        if (length := len(text := run.text)) <= longest
+        and (length >= shortest or text[0] in initials)
         and ((opening := text[:5].replace(" ", "").lower()) in joined or not opening.isalnum())
-        and len(text) <= longest
     ]
 
 

@@ -13,7 +13,7 @@ Tree = turbohtml.Document
 MAX_TAGS = 2_000_000
 # The parser nests this deep. Past it a script's code becomes text, and each tag costs more than the last.
 MAX_DEPTH = 512
-# A page within either of these is too small to be slow, whatever its shape.
+# A page within either of these takes a few seconds at worst, so it is parsed with no look beforehand.
 HARMLESS_CHARACTERS = 2**18
 HARMLESS_TAGS = 20_000
 PIECE_CHARACTERS = 2**15
