@@ -188,6 +188,15 @@ def test_the_same_words_in_another_order_are_one_example():
         trained_on({"a": [" ".join(words), " ".join(reversed(words))], "b": ["heron", "egret"]})
 
 
+def test_an_example_whose_accents_are_apart_has_the_words_that_a_page_would():
+    segmenter = knowledge_with().segmenter
+    apart, joined = (
+        example_of({"category": "trips", "title": city, "text": f"Nach {city}"}, segmenter)
+        for city in ("Mu\u0308nchen", "München")
+    )
+    assert apart == joined and "munchen" in apart.features.counts
+
+
 def test_a_model_of_whole_words_without_biases_is_read():
     model = """{"categories": ["tea", "birds"], "least_score": 0.3, "unknown_idf": 4,
         "words": {"oolong": [3, 1, -1], "heron": [3, -1, 1]}}"""

@@ -21,6 +21,7 @@ from webgather.profiles.categories.model import (
 )
 from webgather.profiles.categories.subject import subject_of_text
 from webgather.profiles.privacy import mask_ids
+from webgather.text.accents import with_joined_accents
 from webgather.text.folding import fold
 from webgather.text.segmentation import Segmenter
 
@@ -59,7 +60,9 @@ def example_of(row: Mapping[str, object], segmenter: Segmenter) -> Example:
     name = normalize("NFC", " ".join(str(category).split())) if isinstance(category, str | int) else ""
     if not 0 < len(name) <= MAX_NAME_CHARACTERS or not name.isprintable():
         raise ValueError(f"no `category` that is one name of up to {MAX_NAME_CHARACTERS} characters")
-    title, text = (mask_ids(value) if isinstance(value, str) else "" for value in (title, text))
+    title, text = (
+        mask_ids(with_joined_accents(value)) if isinstance(value, str) else "" for value in (title, text)
+    )
     if not (words := words_of(subject_of_text(title, text, segmenter))):
         raise ValueError("no `text` with words in it")
     for word in islice(words, 0 if title else _OPENING_WORDS):
