@@ -6,7 +6,7 @@ from html import unescape
 from typing import Any
 
 from webgather.documents.lines import one_line
-from webgather.documents.marks import Marks
+from webgather.documents.tree import Tree
 
 # The names under which each fact is declared, the most trusted first. `ld:` marks a JSON-LD property.
 HEADLINE = ("articletitle", "ld:headline", "og:title", "twitter:title", "citation_title", "dc.title")
@@ -37,16 +37,16 @@ class Declared(dict[str, str]):
         return directive in given or "none" in given
 
 
-def declarations(marks: Marks) -> Declared:
+def declarations(tree: Tree) -> Declared:
     declared = Declared()
-    for node in marks["meta"]:
+    for node in tree.select("meta"):
         name = node.attr("name") or node.attr("property") or node.attr("itemprop") or ""
         if (name := name.strip().lower()) in _READ and (content := node.attr("content")):
             if name in ("robots", "webgather"):
                 declared["robots"] = f"{declared.get('robots', '')[:1000]},{content}"
             else:
                 declared.setdefault(name, content)
-    for node in marks["script"]:
+    for node in tree.select("script"):
         if node.attr("type") == "application/ld+json":
             for item in _articles(node.text):
                 for key, value in item.items():

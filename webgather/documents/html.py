@@ -17,7 +17,6 @@ from webgather.documents.layout import Layout, hidden_texts, lay_out
 from webgather.documents.lines import has_chinese, one_line
 from webgather.documents.links import page_links
 from webgather.documents.main_text import main_runs
-from webgather.documents.marks import Marks, marks_of
 from webgather.documents.names import file_title
 from webgather.documents.pictures import main_pictures
 from webgather.documents.tree import Tree, tree_of
@@ -33,7 +32,6 @@ class Sighted(NamedTuple):
     """A page as a reader takes it in: what it shows, and which of that is its headline and its main text."""
 
     tree: Tree
-    marks: Marks
     declared: Declared
     layout: Layout
     full_title: str
@@ -43,25 +41,24 @@ class Sighted(NamedTuple):
 
 def find_main_text(markup: str) -> Sighted:
     tree = tree_of(markup)
-    marks, layout = marks_of(tree), lay_out(tree)
-    declared = declarations(marks)
-    titles = (one_line(title.text) for title in marks["title"] if not title.closest("svg"))
+    layout, declared = lay_out(tree), declarations(tree)
+    titles = (one_line(title.text) for title in tree.select("title") if not title.closest("svg"))
     full_title = next(titles, "")[:MAX_TITLE_CHARACTERS]
     headline = find_headline(full_title, declared, layout.runs)
     main = main_runs(layout, headline.position)
-    return Sighted(tree, marks, declared, layout, full_title, headline, main)
+    return Sighted(tree, declared, layout, full_title, headline, main)
 
 
 def read_html(capture: Capture) -> Document:
     markup, encoding = decode(capture.body, _label(capture))
-    tree, marks, declared, layout, full_title, headline, main = find_main_text(markup)
-    base = _address_in(marks["base"], capture.url)
+    tree, declared, layout, full_title, headline, main = find_main_text(markup)
+    base = _address_in(tree.select("base"), capture.url)
     base = base if 0 < len(base) <= MAX_BASE_CHARACTERS else capture.url
-    canonical = [node for node in marks["link"] if (node.attr("rel") or "").lower() == "canonical"]
+    canonical = [node for node in tree.select("link") if (node.attr("rel") or "").lower() == "canonical"]
     blocks = _blocks(layout, main)
     bylines = byline_texts(layout.runs, main, headline.position)
     zone = site_zone(capture.url, has_chinese(headline.text + "".join(bylines)))
-    links, notes = page_links(tree, marks, layout, capture.url, base, encoding)
+    links, notes = page_links(tree, layout, capture.url, base, encoding)
     refusal = barrier_of(tree, headline.text, blocks, links)
     if declared.forbids("noindex") and refusal not in refusals.IN_THE_WAY:
         refusal = refusals.NOINDEX
@@ -74,7 +71,7 @@ def read_html(capture: Capture) -> Document:
         site_name=headline.site_name,
         description=declared.first_of(DESCRIPTION),
         published_at=publication_time(
-            marks["time"], declared, bylines, capture.url, capture.fetched_at, zone
+            tree.select("time"), declared, bylines, capture.url, capture.fetched_at, zone
         ),
         author=author_of(declared, bylines, full_title),
         images=main_pictures(layout, main, headline.position, base),

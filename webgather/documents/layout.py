@@ -47,7 +47,7 @@ class Layout(Struct):
 
 
 def lay_out(tree: Tree) -> Layout:
-    if not (body := next(tree.iter_elements("body"), None)):
+    if not (body := tree.find("body")):
         return Layout()
     hidden = {
         element

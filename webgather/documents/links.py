@@ -10,7 +10,6 @@ from turbohtml import Element, Text
 from webgather.documents.addresses import normalise
 from webgather.documents.layout import Anchor, Layout
 from webgather.documents.lines import one_line
-from webgather.documents.marks import Marks
 from webgather.documents.pagers import numbered_pages
 from webgather.documents.scripts import (
     always_leaves,
@@ -40,23 +39,23 @@ _PDF_VIEWER = re.compile(r"viewer\.html\?file=((?:/|%2F|http)[^&#]+)")
 
 
 def page_links(
-    tree: Tree, marks: Marks, layout: Layout, url: str, base: str, encoding: str
+    tree: Tree, layout: Layout, url: str, base: str, encoding: str
 ) -> tuple[tuple[Link, ...], tuple[str, ...]]:
     """The links, and notes on what could not be followed."""
     # Tabs and drop-down menus lead on too.
     unshown = [link for hidden in layout.hidden for link in hidden.iter_elements("a", include_self=True)]
-    unshown += tree.select("noscript a") if marks["noscript"] else ()
+    unshown += tree.select("noscript a")
     anchors = layout.anchors + [
         (link, one_line(link.text[:500])) for link in unshown if link.matches("[href]:not(a a)")
     ]
     handlers = tree.select("[onclick], [onload], [pdfsrc], [data-href]")
     references = [
         *_anchor_references(anchors),
-        *_head_references(marks),
-        *_embedded_references(marks),
-        *_control_references(marks["option"], handlers + marks["iframe"]),
+        *_head_references(tree),
+        *_embedded_references(tree),
+        *_control_references(tree.select("option"), handlers + tree.select("iframe")),
     ]
-    scripts = [node.text for node in marks["script"]]
+    scripts = [node.text for node in tree.select("script")]
     if sum(len(run.text) for run in layout.runs[:100]) < BARE_PAGE_CHARACTERS:
         scripts += [node.attr("onload") or "" for node in handlers]
         leaving = scripts
@@ -69,7 +68,7 @@ def page_links(
     if not layout.runs:
         references += [
             (_framed_address(node), "", "redirect")
-            for node in marks["iframe"]
+            for node in tree.select("iframe")
             if ".pdf" not in _framed_address(node).lower()
         ]
     pages = numbered_pages(scripts)
@@ -137,25 +136,25 @@ def _anchor_references(anchors: list[Anchor]) -> Iterator[Reference]:
             yield href, text, "link"
 
 
-def _head_references(marks: Marks) -> Iterator[Reference]:
-    for node in marks["link"]:
+def _head_references(tree: Tree) -> Iterator[Reference]:
+    for node in tree.select("link"):
         relation, href = (node.attr("rel") or "").lower(), node.attr("href") or ""
         if "alternate" in relation and re.search("rss|atom", node.attr("type") or ""):
             yield href, "", "feed"
         elif relation in ("sitemap", "next"):
             yield href, "", "sitemap" if relation == "sitemap" else "link"
-    for node in marks["meta"]:
+    for node in tree.select("meta"):
         if (node.attr("http-equiv") or "").lower() == "refresh" and not node.matches("noscript > *"):
             yield refresh_target(node.attr("content") or ""), "", "redirect"
 
 
-def _embedded_references(marks: Marks) -> Iterator[Reference]:
-    yield from ((_framed_address(node), "", "redirect") for node in marks["frame"])
-    yield from ((_framed_address(node), "", "link") for node in marks["iframe"])
-    for node in marks["embed"] + marks["object"]:
+def _embedded_references(tree: Tree) -> Iterator[Reference]:
+    yield from ((_framed_address(node), "", "redirect") for node in tree.select("frame"))
+    yield from ((_framed_address(node), "", "link") for node in tree.select("iframe"))
+    for node in tree.select("embed") + tree.select("object"):
         if ".pdf" in (address := _framed_address(node)).lower():
             yield address, "", "link"
-    yield from _anchor_references([(area, one_line(area.attr("alt") or "")) for area in marks["area"]])
+    yield from _anchor_references([(area, one_line(area.attr("alt") or "")) for area in tree.select("area")])
 
 
 def _control_references(options: list[Element], handlers: list[Element]) -> Iterator[Reference]:

@@ -30,7 +30,7 @@ def tree_of(markup: str) -> Tree:
         tree = _parsed_in_pieces(flattened(markup))
         if tree is None or _is_too_deep(tree):
             raise Unreadable(f"tags nested more than {MAX_DEPTH} deep")
-    return tree.remove("template")
+    return tree.remove("template") if tree.select("template") else tree  # looking is quicker
 
 
 def check_tag_count(count: int) -> None:
