@@ -42,13 +42,14 @@ def measure(bench: Bench) -> Iterable[Row]:
             accuracy >= BUILT_IN_TARGET,
         )
         yield trained(name, rows, knowledge)
+        yield other_subjects(name, rows, knowledge)
 
 
 def trained(name: str, rows: Sequence[dict[str, str]], knowledge: Knowledge) -> Row:
     """Beside scikit-learn on the same folds, which is given our segmentation of Chinese."""
     segmenter = knowledge.segmenter
     texts = [" ".join(segmenter.words(row["text"])) if name == "thucnews" else row["text"] for row in rows]
-    pairs = [(example_of(row, segmenter), text) for row, text in zip(rows, texts, strict=True)]
+    pairs = [(example_of(row, knowledge), text) for row, text in zip(rows, texts, strict=True)]
     accuracies = []
     for seed in range(SHUFFLES):
         Random(seed).shuffle(pairs)
@@ -60,6 +61,25 @@ def trained(name: str, rows: Sequence[dict[str, str]], knowledge: Knowledge) -> 
     ours, stock, tuned = map(mean, zip(*accuracies, strict=True))
     peer = f"scikit-learn {stock:.3f}; {tuned:.3f} with sublinear TF"
     return Row(f"categories, trained: {name}", f"{ours:.3f}", peer, "no worse", ours >= max(stock, tuned))
+
+
+def other_subjects(name: str, rows: Sequence[dict[str, str]], knowledge: Knowledge) -> Row:
+    """A model that was shown half of the categories should leave the other half's articles alone."""
+    examples = [example_of(row, knowledge) for row in rows]
+    subjects = [subject_of_text("", row["text"], knowledge.segmenter) for row in rows]
+    categories = sorted({example.category for example in examples})
+    taken = []
+    for seed in range(SHUFFLES):
+        shown = Random(seed).sample(categories, (len(categories) + 1) // 2)
+        model = train(example for example in examples if example.category in shown).model
+        taken += [
+            model.choose(subject, example.leanings) is not None
+            for subject, example in zip(subjects, examples, strict=True)
+            if example.category not in shown
+        ]
+    return Row(
+        f"categories, trained: other subjects taken, {name}", f"{mean(taken):.2f}", "scikit-learn: all"
+    )
 
 
 def peer_accuracy(texts: list[str], labels: list[str], sublinear: bool) -> float:

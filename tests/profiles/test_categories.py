@@ -4,7 +4,7 @@ import random
 import pytest
 
 from webgather.errors import UserError
-from webgather.profiles.categories.model import model_text, read_model
+from webgather.profiles.categories.model import model_text
 from webgather.profiles.categories.subject import subject_of_text
 from webgather.profiles.categories.training import example_of, train
 from webgather.profiles.knowledge import Knowledge, load_knowledge
@@ -130,25 +130,52 @@ def test_the_reported_accuracy_is_of_unseen_examples(webgather, tmp_path):
     assert json.loads(webgather("categories", "train", file, "--json").stdout)["accuracy"] < 0.7
 
 
-def test_a_word_that_every_category_uses_is_no_evidence(settings):
-    knowledge = load_knowledge(settings)
-    rows = [
-        {"category": name, "text": f"notice {name} item{name}{number}"}
-        for name in ("tea", "birds")
-        for number in range(10)
-    ]
-    model = train(example_of(row, knowledge.segmenter) for row in rows).model
-    assert model.choose(subject_of_text("", "notice", knowledge.segmenter)) is None
-    choice = model.choose(subject_of_text("", "notice " * 50 + "tea", knowledge.segmenter))
+def test_a_word_that_every_category_uses_is_no_evidence():
+    choose = trained_on(
+        {name: [f"notice {name} item{name}{number}" for number in range(10)] for name in ("tea", "birds")}
+    )
+    assert choose("notice") is None
+    choice = choose("notice " * 50 + "tea")
     assert choice.category == "tea" and choice.reasons()[0][0] == "tea"
 
 
 def trained_on(texts_by_category):
-    segmenter = knowledge_with().segmenter
+    plain = knowledge_with()
     rows = ({"category": name, "text": text} for name, texts in texts_by_category.items() for text in texts)
-    model = train(example_of(row, segmenter) for row in rows).model
-    stored = read_model(model_text(model), "trained.json")
-    return lambda text: stored.choose(subject_of_text("", text, segmenter))
+    model = train(example_of(row, plain) for row in rows).model
+    knowledge = Knowledge.from_files({"categories/trained.json": model_text(model)})
+    return lambda text: knowledge.categories.choose(subject_of_text("", text, knowledge.segmenter))
+
+
+TEA = "oolong jasmine teapot kettle infusion steeping leaves harvest aroma porcelain pouring brewed"
+BIRDS = "heron egret nest beak wing feather owl gull plumage perch flock talon"
+
+
+def tea_or_birds():
+    shuffler = random.Random(1)
+    return trained_on(
+        {
+            name: [" ".join(shuffler.sample(words.split(), 7)) for _ in range(20)]
+            for name, words in (("tea", TEA), ("birds", BIRDS))
+        }
+    )
+
+
+def test_a_page_that_only_touches_on_a_trained_category_gets_none():
+    choose = tea_or_birds()
+    assert choose("heron gull beak flock dawn marsh").category == "birds"
+    assert choose("heron gull quarry granite chisel marble mason slab") is None
+
+
+def test_a_page_on_a_built_in_subject_that_no_example_was_on_keeps_that_category():
+    choose = tea_or_birds()
+    assert choose("heron gull beak flock owl nest dawn marsh reeds mist").category == "birds"
+    assert choose("heron gull beak flock owl nest striker referee goalkeeper football").category == "sports"
+
+
+def test_a_page_may_be_much_shorter_or_longer_than_the_examples():
+    choose = tea_or_birds()
+    assert [choose(text).category for text in ("oolong teapot", f"{TEA} " * 20)] == ["tea", "tea"]
 
 
 @pytest.mark.parametrize(
@@ -189,9 +216,8 @@ def test_the_same_words_in_another_order_are_one_example():
 
 
 def test_an_example_whose_accents_are_apart_has_the_words_that_a_page_would():
-    segmenter = knowledge_with().segmenter
     apart, joined = (
-        example_of({"category": "trips", "title": city, "text": f"Nach {city}"}, segmenter)
+        example_of({"category": "trips", "title": city, "text": f"Nach {city}"}, knowledge_with())
         for city in ("Mu\u0308nchen", "München")
     )
     assert apart == joined and "munchen" in apart.features.counts

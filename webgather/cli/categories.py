@@ -11,7 +11,7 @@ from webgather.errors import UserError
 
 if TYPE_CHECKING:
     from webgather.profiles.categories.training import Example
-    from webgather.text.segmentation import Segmenter
+    from webgather.profiles.knowledge import Knowledge
 
 MAX_PROBLEMS_SHOWN = 10
 
@@ -70,7 +70,7 @@ def train_categories(file: Annotated[Path, typer.Argument(metavar="FILE")], as_j
     from webgather.settings.folder import prepare_folder, replace_file
 
     settings = load_settings()
-    trained = train(_examples(file, load_knowledge(settings).segmenter))
+    trained = train(_examples(file, load_knowledge(settings)))
     path = settings.data / "categories" / MODEL_FILE
     prepare_folder(settings.data)
     replace_file(path, model_text(trained.model).encode())
@@ -84,7 +84,7 @@ def train_categories(file: Annotated[Path, typer.Argument(metavar="FILE")], as_j
     say(f"Saved {path}. New pages use it; `webgather reindex` applies it to those already stored.")
 
 
-def _examples(file: Path, segmenter: "Segmenter") -> Iterator["Example"]:
+def _examples(file: Path, knowledge: "Knowledge") -> Iterator["Example"]:
     """Rows that cannot be used are reported and passed over."""
     from webgather.ingest.jsonl import rows
     from webgather.ingest.userfiles import Problem
@@ -95,7 +95,7 @@ def _examples(file: Path, segmenter: "Segmenter") -> Iterator["Example"]:
         try:
             if isinstance(row, Problem):
                 raise ValueError(row.reason)
-            yield example_of(row.values, segmenter)
+            yield example_of(row.values, knowledge)
         except ValueError as error:
             skipped += 1
             if skipped <= MAX_PROBLEMS_SHOWN:

@@ -23,7 +23,9 @@ class Categories:
 
     def choose(self, subject: Subject) -> Choice | None:
         """What the user taught comes first. A page that fits none of that is left to the knowledge base."""
-        return (self.model and self.model.choose(subject)) or self._scorer.choose(subject)
+        tally = self.scorer.tally(subject)
+        learned = self.model and self.model.choose(subject, tally.leanings())
+        return learned or self.scorer.choose(subject, tally)
 
     def name(self, id: str, locale: str) -> str:
         """What to show for a category in `en`, `zh_Hans` or `zh_Hant`. One with no name shows its id."""
@@ -47,5 +49,5 @@ class Categories:
         return read_model(self._own_files[MODEL_FILE], f"categories/{MODEL_FILE}")
 
     @cached_property
-    def _scorer(self) -> Scorer:
+    def scorer(self) -> Scorer:
         return Scorer(self.defined, self._segmenter)

@@ -1,14 +1,18 @@
 """A linear support vector machine over TF-IDF, fitted to examples."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import log
 
 import numpy as np
 from msgspec import Struct
 
+from webgather.profiles.categories.likeness import Typical, typical_of
 from webgather.profiles.categories.model import Floats, Model, Rows, Vector, Vocabulary, vocabulary_of
 
 MAX_WORDS = 50_000
+MAX_WEIGHTS = 5_000_000  # of all words for all categories, so that the file stays under its limit
+TYPICAL_WORDS = 1000
 
 _COST = 1.0
 _PASSES = 8
@@ -24,13 +28,16 @@ class Numbered(Struct, frozen=True):
     numbers: Rows
     frequencies: Floats
     word_count: int
+    leanings: dict[str, float]
     digest: int
 
 
 def fit(examples: Sequence[Numbered], categories: list[str], names: list[str]) -> tuple[Model, Rows]:
     """The model, and for each feature's number its row there, or -1."""
     pages = np.bincount(np.concatenate([example.numbers for example in examples]), minlength=len(names))
-    kept = np.argsort(-pages, kind="stable")[: min(MAX_WORDS, np.count_nonzero(pages))]
+    kept = np.argsort(-pages, kind="stable")[
+        : min(MAX_WORDS, MAX_WEIGHTS // len(categories), np.count_nonzero(pages))
+    ]
     rows = np.full(len(names), -1, np.int32)
     rows[kept] = np.arange(len(kept))
     labels = np.array([example.category for example in examples])[:, None] == np.array(categories)
@@ -44,11 +51,27 @@ def fit(examples: Sequence[Numbered], categories: list[str], names: list[str]) -
     # Centred, a word that tells nothing weighs nothing, and a page of another subject scores near zero.
     weights -= weights.mean(axis=1, keepdims=True)
     usual = sum(values @ weights[own] for own, values in vectors) / len(vectors) + biases
-    return Model(categories, vocabulary, weights, biases - _EVENING_SHARE * usual), rows
+    typical = {
+        category: _typical([(examples[at], vectors[at]) for at in np.flatnonzero(own)], vocabulary, rows)
+        for category, own in zip(categories, labels.T, strict=True)
+    }
+    return Model(categories, vocabulary, weights, biases - _EVENING_SHARE * usual, typical), rows
 
 
 def vector_of(example: Numbered, vocabulary: Vocabulary, rows: Rows) -> Vector:
     return vocabulary.weighed(rows[example.numbers], example.frequencies, example.word_count)
+
+
+def _typical(examples: list[tuple[Numbered, Vector]], vocabulary: Vocabulary, rows: Rows) -> Typical:
+    """By whole words, since pages on any subject have the same parts."""
+    sums = np.zeros(len(vocabulary.words))
+    leanings: Counter[str] = Counter()
+    for example, (own, values) in examples:
+        whole = np.count_nonzero(rows[example.numbers[: example.word_count]] >= 0)
+        sums[own[:whole]] += values[:whole]
+        leanings.update(example.leanings)
+    heaviest = np.argsort(-sums, kind="stable")[:TYPICAL_WORDS]
+    return typical_of(vocabulary.named((heaviest, sums[heaviest])), leanings)
 
 
 def _scaled_idf(seen: Floats, sizes: Rows) -> tuple[list[float], float]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from webgather.documents.lines import has_chinese
 from webgather.errors import UserError
+from webgather.profiles.categories.likeness import Typical
 from webgather.profiles.categories.subject import Choice, Subject
 from webgather.text.memo import Memo
 from webgather.text.segmentation import is_word
@@ -24,10 +25,12 @@ Vector = tuple[Rows, Floats]  # the rows of a page's known features, and their v
 
 class _Stored(Struct, frozen=True):
     categories: list[str]
-    least_score: float
     unknown_idf: float
     words: dict[str, list[float]]  # the IDF, then the weight for each category
     biases: list[float] = []
+    least_score: float = 0
+    least_likeness: float = 0
+    typical: dict[str, Typical] = {}
 
 
 class Features(Struct, frozen=True):
@@ -78,10 +81,19 @@ class Vocabulary(Struct, frozen=True):
         known = rows >= 0
         return rows[known], values[known] / (np.linalg.norm(values[:word_count]) or 1)
 
+    def named(self, vector: Vector) -> dict[str, float]:
+        rows, values = vector
+        return dict(zip(map(self.words.__getitem__, rows.tolist()), values.tolist(), strict=True))
+
 
 def vocabulary_of(idf: Mapping[str, float], unknown_idf: float) -> Vocabulary:
     rows = {word: row for row, word in enumerate(idf)}
     return Vocabulary(list(idf), rows, np.array([*idf.values(), unknown_idf], np.float32))
+
+
+class Guess(Struct, frozen=True):
+    column: int
+    likeness: float
 
 
 class Model(Struct, frozen=True):
@@ -89,32 +101,34 @@ class Model(Struct, frozen=True):
     vocabulary: Vocabulary
     weights: Floats  # a row for each word, a column for each category
     biases: Floats  # for each category
+    typical: dict[str, Typical]  # by category
+    least_likeness: float = 0
     least_score: float = 0
 
-    def scores(self, vector: Vector) -> Floats:
-        """What a page's own words give each category."""
+    def guess(self, vector: Vector, word_count: int, leanings: Mapping[str, float]) -> Guess | None:
+        """The likeliest of the categories for which a page's own words speak."""
         rows, values = vector
-        return values @ self.weights[rows]
+        scores = values @ self.weights[rows]
+        if not (enough := scores > self.least_score).any():
+            return None
+        best = int(np.where(enough, scores + self.biases, -np.inf).argmax())
+        typical = self.typical.get(self.categories[best])
+        return Guess(
+            best, typical.likeness(self.vocabulary.named(vector), word_count, leanings) if typical else 0
+        )
 
-    def choose(self, subject: Subject) -> Choice | None:
+    def choose(self, subject: Subject, leanings: Mapping[str, float]) -> Choice | None:
         words = words_of(subject)
         rows, values = vector = self.vocabulary.vector(features_of(words))
-        scores = self.scores(vector)
-        if (best := best_column(scores, self.biases, self.least_score)) is None:
+        guess = self.guess(vector, len(words), leanings)
+        if not guess or guess.likeness < self.least_likeness:
             return None
-        names = map(self.vocabulary.words.__getitem__, rows.tolist())
-        shares = dict(zip(names, (values * self.weights[rows, best]).tolist(), strict=True))
-        evidence = {}
+        shares = self.vocabulary.named((rows, values * self.weights[rows, guess.column]))
+        score, evidence = sum(shares.values()), {}
         for word in words:  # a part's share goes to the first word that has it
             if (share := sum([shares.pop(name, 0) for name in (word, *_PARTS[word])])) > 0:
                 evidence[word] = share
-        return Choice(self.categories[best], float(scores[best]), evidence, learned=True)
-
-
-def best_column(scores: Floats, biases: Floats, least_score: float) -> int | None:
-    """The likeliest of the categories for which a page's own words say enough."""
-    enough = scores > least_score
-    return int(np.where(enough, scores + biases, -np.inf).argmax()) if enough.any() else None
+        return Choice(self.categories[guess.column], score, evidence)
 
 
 def model_text(model: Model) -> str:
@@ -124,9 +138,10 @@ def model_text(model: Model) -> str:
     *idf, unknown_idf = model.vocabulary.idf.astype(float).round(3).tolist()
     rows = zip(model.vocabulary.words, idf, model.weights.round(3), strict=True)
     words = ",\n".join(f"{json(word)}: {json([rarity, *weights.tolist()])}" for word, rarity, weights in rows)
+    typical = ",\n".join(f"{json(category)}: {json(usual)}" for category, usual in model.typical.items())
     return (
-        f'{{"categories": {json(model.categories)},\n"least_score": {model.least_score:.4f},\n'
-        f'"biases": {json(model.biases.round(3).tolist())},\n'
+        f'{{"categories": {json(model.categories)},\n"least_likeness": {model.least_likeness:.5f},\n'
+        f'"biases": {json(model.biases.round(3).tolist())},\n"typical": {{\n{typical}\n}},\n'
         f'"unknown_idf": {unknown_idf},\n"words": {{\n{words}\n}}}}\n'
     )
 
@@ -141,6 +156,5 @@ def read_model(text: str, name: str) -> Model:
     except (msgspec.DecodeError, ValueError) as error:
         raise UserError(f"{name} is not a trained model ({error}). Train again, or delete it.") from None
     idf = dict(zip(stored.words, table[:, 0].tolist(), strict=True))
-    return Model(
-        stored.categories, vocabulary_of(idf, stored.unknown_idf), table[:, 1:], biases, stored.least_score
-    )
+    vocabulary, least = vocabulary_of(idf, stored.unknown_idf), (stored.least_likeness, stored.least_score)
+    return Model(stored.categories, vocabulary, table[:, 1:], biases, stored.typical, *least)

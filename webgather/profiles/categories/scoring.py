@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from math import sqrt
 
+from msgspec import Struct
+
 from webgather.profiles.categories.definitions import Category
 from webgather.profiles.categories.rules import RuleBook
 from webgather.profiles.categories.subject import Choice, Subject
@@ -19,6 +21,17 @@ _COMPOUND_SHARE = 0.6  # of a representative's weight, for a longer Chinese word
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"))
 
 Votes = list[tuple[str, float]]  # categories, each with a weight
+
+
+class Tally(Struct, frozen=True):
+    """The representatives that a page has."""
+
+    words: dict[str, dict[str, float]]  # by category, each with its part of the score
+    least: float  # the score that a category needs on this page
+
+    def leanings(self) -> dict[str, float]:
+        """Each category's score, as a multiple of what it needs."""
+        return {id: sum(words.values()) / self.least for id, words in self.words.items()}
 
 
 class Scorer:
@@ -42,20 +55,23 @@ class Scorer:
         self._known = frozenset([*self._votes, *self._phrases])
         self._votes_of_compound = Memo(self._look_up_compound)
 
-    def choose(self, subject: Subject) -> Choice | None:
-        """The best category, or None for a page that fits none."""
-        evidence: dict[str, dict[str, float]] = defaultdict(dict)
+    def tally(self, subject: Subject) -> Tally:
+        words: dict[str, dict[str, float]] = defaultdict(dict)
         for word, count in self._found(subject):
             repetition = count**_REPETITION_POWER
             for category, weight in self._votes.get(word) or self._votes_of_compound[word]:
-                evidence[category][word] = weight * repetition
+                words[category][word] = weight * repetition
+        return Tally(words, max(MIN_SCORE, MIN_SCORE_PER_ROOT_WORD * sqrt(len(subject.counts))))
+
+    def choose(self, subject: Subject, tally: Tally) -> Choice | None:
+        """The best category, or None for a page that fits none."""
+        evidence, least = dict(tally.words), tally.least
         # One word, however often it is used, may be meant in another sense.
         candidates = {id for id, words in evidence.items() if len(words) > 1} - self._kinds
         for category, reason, weight in self._rules.holding(subject):
-            evidence[category][reason] = weight
+            evidence[category] = {**evidence.get(category, {}), reason: weight}
             if weight > 0:
                 candidates.add(category)
-        least = max(MIN_SCORE, MIN_SCORE_PER_ROOT_WORD * sqrt(len(subject.counts)))
         scores = {id: score for id in sorted(candidates) if (score := sum(evidence[id].values())) >= least}
         # A kind of page is more exact than a subject: a lecture on football is a lecture.
         best = max(scores, key=lambda id: (id in self._kinds, scores[id]), default=None)

@@ -25,7 +25,6 @@ class Choice(Struct, frozen=True):
     category: str
     score: float
     evidence: dict[str, float]  # each word or rule that spoke for the category, with its part of the score
-    learned: bool = False  # chosen by the trained model, and not by the knowledge base
 
     def reasons(self, limit: int = 12) -> list[tuple[str, float]]:
         return sorted(self.evidence.items(), key=lambda reason: -reason[1])[:limit]

@@ -11,19 +11,12 @@ from msgspec.structs import replace
 
 from webgather.errors import UserError
 from webgather.profiles.categories.fitting import Numbered, fit, vector_of
-from webgather.profiles.categories.model import (
-    Features,
-    Floats,
-    Model,
-    best_column,
-    features_of,
-    words_of,
-)
+from webgather.profiles.categories.model import Features, Model, features_of, words_of
 from webgather.profiles.categories.subject import subject_of_text
+from webgather.profiles.knowledge import Knowledge
 from webgather.profiles.privacy import mask_ids
 from webgather.text.accents import with_joined_accents
 from webgather.text.folding import fold
-from webgather.text.segmentation import Segmenter
 
 MAX_CATEGORIES = 200
 MAX_EXAMPLES = 200_000
@@ -34,14 +27,15 @@ FOLDS = 5
 # A page's title counts several times. An example without one opens with what would have been its title.
 _OPENING_WORDS = 8
 _OPENING_EXTRA = 3
-# A page must score this share of what all but the weakest held-out examples did.
-_LEAST_SCORE_SHARE = 0.4
+# A page needs this share of the likeness that all but the weakest held-out examples had.
+_LEAST_LIKENESS_SHARE = 0.45
 _WEAKEST_PERCENT = 5
 
 
 class Example(Struct, frozen=True):
     category: str
     features: Features
+    leanings: dict[str, float]
 
 
 class Trained(Struct, frozen=True):
@@ -54,7 +48,7 @@ class Trained(Struct, frozen=True):
         return self.right.total() / self.examples.total()
 
 
-def example_of(row: Mapping[str, object], segmenter: Segmenter) -> Example:
+def example_of(row: Mapping[str, object], knowledge: Knowledge) -> Example:
     """From `category`, `text` and optionally `title`. Raises ValueError with what the row lacks."""
     category, text, title = row.get("category"), row.get("text"), row.get("title")
     name = normalize("NFC", " ".join(str(category).split())) if isinstance(category, str | int) else ""
@@ -63,11 +57,12 @@ def example_of(row: Mapping[str, object], segmenter: Segmenter) -> Example:
     title, text = (
         mask_ids(with_joined_accents(value)) if isinstance(value, str) else "" for value in (title, text)
     )
-    if not (words := words_of(subject_of_text(title, text, segmenter))):
+    subject = subject_of_text(title, text, knowledge.segmenter)
+    if not (words := words_of(subject)):
         raise ValueError("no `text` with words in it")
     for word in islice(words, 0 if title else _OPENING_WORDS):
         words[word] += _OPENING_EXTRA
-    return Example(name, features_of(words))
+    return Example(name, features_of(words), knowledge.categories.scorer.tally(subject).leanings())
 
 
 def train(given: Iterable[Example]) -> Trained:
@@ -80,29 +75,30 @@ def train(given: Iterable[Example]) -> Trained:
     sizes = Counter(example.category for example in examples)
     _check(sizes)
     categories, names = list(sizes), list(numbers)
-    held_out: list[tuple[str, Floats, Floats]] = []  # with the scores, and their model's biases
+    held_out: list[tuple[str, bool, float]] = []  # a category, whether it was guessed, and the likeness
     for turn in range(FOLDS):
         shown = [example for place, example in enumerate(examples) if place % FOLDS != turn]
         model, rows = fit(shown, categories, names)
         for example in examples[turn::FOLDS]:
-            scores = model.scores(vector_of(example, model.vocabulary, rows))
-            held_out.append((example.category, scores, model.biases))
-    weakest = np.percentile([scores.max() for _, scores, _ in held_out], _WEAKEST_PERCENT)
-    least = float(weakest) * _LEAST_SCORE_SHARE
-    right = Counter(
-        category
-        for category, scores, biases in held_out
-        if best_column(scores, biases, least) == categories.index(category)
-    )
+            vector = vector_of(example, model.vocabulary, rows)
+            if guess := model.guess(vector, example.word_count, example.leanings):
+                held_out.append(
+                    (example.category, categories[guess.column] == example.category, guess.likeness)
+                )
+    weakest = np.percentile([likeness for *_, likeness in held_out] or [0], _WEAKEST_PERCENT)
+    least = float(weakest) * _LEAST_LIKENESS_SHARE
+    right = Counter(category for category, guessed, likeness in held_out if guessed and likeness >= least)
     model, _ = fit(examples, categories, names)
-    return Trained(replace(model, least_score=least), sizes, right)
+    return Trained(replace(model, least_likeness=least), sizes, right)
 
 
 def _numbered(example: Example, numbers: Mapping[str, int]) -> Numbered:
     features = example.features
     own = np.fromiter(map(numbers.__getitem__, features.counts), np.int32, len(features.counts))
     digest = hash(frozenset(features.counts))
-    return Numbered(example.category, own, features.frequencies(), features.word_count, digest)
+    return Numbered(
+        example.category, own, features.frequencies(), features.word_count, example.leanings, digest
+    )
 
 
 def _tidied(examples: Sequence[Numbered]) -> list[Numbered]:
