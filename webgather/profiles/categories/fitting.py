@@ -1,7 +1,8 @@
 """A linear support vector machine over TF-IDF, fitted to examples."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import compress
 from math import log
 
 import numpy as np
@@ -52,7 +53,7 @@ def fit(examples: Sequence[Numbered], categories: list[str], names: list[str]) -
     weights -= weights.mean(axis=1, keepdims=True)
     usual = sum(values @ weights[own] for own, values in vectors) / len(vectors) + biases
     typical = {
-        category: _typical([(examples[at], vectors[at]) for at in np.flatnonzero(own)], vocabulary, rows)
+        category: _typical(compress(zip(examples, vectors, strict=True), own), vocabulary, rows)
         for category, own in zip(categories, labels.T, strict=True)
     }
     return Model(categories, vocabulary, weights, biases - _EVENING_SHARE * usual, typical), rows
@@ -62,7 +63,7 @@ def vector_of(example: Numbered, vocabulary: Vocabulary, rows: Rows) -> Vector:
     return vocabulary.weighed(rows[example.numbers], example.frequencies, example.word_count)
 
 
-def _typical(examples: list[tuple[Numbered, Vector]], vocabulary: Vocabulary, rows: Rows) -> Typical:
+def _typical(examples: Iterable[tuple[Numbered, Vector]], vocabulary: Vocabulary, rows: Rows) -> Typical:
     """By whole words, since pages on any subject have the same parts."""
     sums = np.zeros(len(vocabulary.words))
     leanings: Counter[str] = Counter()
