@@ -85,3 +85,13 @@ def test_a_folder_of_a_newer_format_is_refused(data):
     (data / "FORMAT").write_text(str(FORMAT_VERSION + 1))
     with pytest.raises(UserError, match="Upgrade WebGather"):
         prepare_folder(data)
+
+
+def test_words_whose_accents_are_apart_are_those_that_pages_have(configure):
+    settings = configure(
+        """[focus]\nwatch_words = ["X"]\nguide_words = { "X" = 2 }
+        [language]\nsynonyms = [["X", "Munich"]]
+        [search.pins]\n"X" = []""".replace("X", "Mu\u0308nchen")
+    )
+    focus, (group,) = settings.focus, settings.language.synonyms
+    assert [*focus.watch_words, *focus.guide_words, group[0], *settings.search.pins] == ["München"] * 4

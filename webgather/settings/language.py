@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
-from webgather.settings.section import Section
+from webgather.settings.section import Section, Wording
 
 
 class Language(Section):
-    synonyms: list[list[str]] = Field([], description="Groups of words that mean the same in fuzzy mode.")
+    synonyms: list[list[Wording]] = Field([], description="Groups of words that mean the same in fuzzy mode.")
     dictionaries: list[str] = Field(
         [], description="Professional word lists in jieba's format, beside this file or by full path."
     )

@@ -5,9 +5,10 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from webgather.settings.admin import Networks
-from webgather.settings.section import Section
+from webgather.settings.section import Joined, Section
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Word = Annotated[Text, Joined]
 Weight = Annotated[float, Field(ge=0, le=1_000_000)]
 
 
@@ -28,8 +29,8 @@ class Crawl(Scope):
 
 
 class Focus(Section):
-    guide_words: dict[Text, Weight] = Field({}, description="Words that lead the crawl, with their weights.")
-    watch_words: list[Text] = Field(
+    guide_words: dict[Word, Weight] = Field({}, description="Words that lead the crawl, with their weights.")
+    watch_words: list[Word] = Field(
         [], description="A page with one of these, and its links, go first of all."
     )
     domain_weights: dict[Text, Weight] = Field({}, description="How much each domain matters; 1 is neutral.")

@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
-from webgather.settings.section import Section
+from webgather.settings.section import Section, Wording
 
 
 class Search(Section):
-    pins: dict[str, list[str]] = Field({}, description="For a query, the addresses to show first.")
+    pins: dict[Wording, list[str]] = Field({}, description="For a query, the addresses to show first.")

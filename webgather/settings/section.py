@@ -1,6 +1,13 @@
 """What every table of the settings file has in common."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Annotated
+from unicodedata import normalize
+
+from pydantic import AfterValidator, BaseModel, ConfigDict
+
+# To be found in pages and queries, a word needs its accents joined to its letters as they have them.
+Joined = AfterValidator(lambda text: normalize("NFC", text))
+Wording = Annotated[str, Joined]
 
 
 class Section(BaseModel):
