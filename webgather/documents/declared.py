@@ -21,6 +21,7 @@ PUBLISHED = (
 _READ = frozenset(
     ("robots", "webgather", "generator", *HEADLINE, *SITE_NAME, *DESCRIPTION, *AUTHOR, *PUBLISHED)
 )
+_READ_PROPERTIES = {name.removeprefix("ld:"): name for name in _READ if name.startswith("ld:")}
 
 
 class Declared(dict[str, str]):
@@ -46,12 +47,11 @@ def declarations(tree: Tree) -> Declared:
                 declared["robots"] = f"{declared.get('robots', '')[:1000]},{content}"
             else:
                 declared.setdefault(name, content)
-    for node in tree.select("script"):
-        if node.attr("type") == "application/ld+json":
-            for item in _articles(node.text):
-                for key, value in item.items():
-                    if (name := f"ld:{key.lower()}") in _READ and (text := _text_of(value)):
-                        declared.setdefault(name, text)
+    for node in tree.select('script[type="application/ld+json"]'):
+        for item in _articles(node.text):
+            for key, value in item.items():
+                if (name := _READ_PROPERTIES.get(key.lower())) and (text := _text_of(value)):
+                    declared.setdefault(name, text)
     return declared
 
 

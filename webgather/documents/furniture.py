@@ -28,7 +28,7 @@ _NAME = re.compile(
         )
     ).encode()
 )
-_BORROWED = re.compile(r"\s(?:tag|category|has|with|no)-\S*")  # blogs copy a post's tags into its classes
+_BORROWED = re.compile(r" (?:tag|category|has|with|no)-\S*")  # blogs copy a post's tags into its classes
 _CAPITAL = re.compile("(?<=[a-z])(?=[A-Z])")
 _LETTERS = bytes(
     byte if byte in range(ord("a"), ord("z") + 1) else ord(" ") for byte in bytes(range(256)).lower()
@@ -144,10 +144,7 @@ def _is_inset(box: Box) -> bool:
 
 @lru_cache(4096)
 def _names_furniture(names: str) -> bool:
-    return _has_listed_word(names) and _has_listed_word(_BORROWED.sub("", " " + names))
-
-
-def _has_listed_word(names: str) -> bool:
+    names = _BORROWED.sub("", f" {names} ")
     if not names.islower():
         names = " ".join(_CAPITAL.split(names))
-    return _NAME.search(b" %b " % names.encode(errors="replace").translate(_LETTERS)) is not None
+    return _NAME.search(names.encode("ascii", "replace").translate(_LETTERS)) is not None

@@ -74,33 +74,34 @@ def _mostly_hidden(layout: Layout) -> bool:
 
 
 def _walk(roots: list[Element], hidden: set[Element]) -> Layout:
-    walker = _Walker(hidden, Layout())
-    runs = walker.layout.runs
+    walker = _Walker(hidden)
+    runs = walker.runs
     for root in roots:
         box = Box(None, root, root.tag, root.tag if root.tag in _LEVELS else "p", len(runs))
         walker.read(root, box)
         walker.end_run(box)
         if len(runs) > box.start:
             box.end = len(runs)
-            walker.layout.boxes.append(box)
+            walker.boxes.append(box)
     return walker.layout
 
 
-class _Walker(Struct):
-    """The run that is being read."""
+class _Walker:
+    """A layout so far, and the run that is being read."""
 
-    hidden: set[Element]
-    layout: Layout
-    pieces: list[str] = []
-    anchors: list[str] = []
-    stressed: list[str] = []
-    link_from: int = -1  # where in `pieces` the open link began
-    stress_from: int = -1
-    link_text: str = ""
+    def __init__(self, hidden: set[Element]) -> None:
+        self.hidden = hidden
+        self.layout = Layout()
+        self.runs, self.boxes = self.layout.runs, self.layout.boxes
+        self.pieces: list[str] = []
+        self.anchors: list[str] = []
+        self.stressed: list[str] = []
+        self.link_from = self.stress_from = -1  # where in `pieces` the open one began
+        self.link_text = ""
 
     def read(self, parent: Element, box: Box) -> None:
         """This sees every node of every page, so the usual ones cost no further call."""
-        pieces, runs = self.pieces, self.layout.runs
+        pieces, runs = self.pieces, self.runs
         for node in parent:
             if type(node) is Text:
                 text = node.data
@@ -120,7 +121,7 @@ class _Walker(Struct):
                     self.end_run(inner)
                 if (end := len(runs)) > start:
                     inner.end = end
-                    self.layout.boxes.append(inner)
+                    self.boxes.append(inner)
             elif tag == "a" and self.link_from < 0 and "href" in node.attrs:
                 self.read_link(node, box)
             elif tag in _STRESSES and self.stress_from < 0:
@@ -160,7 +161,7 @@ class _Walker(Struct):
         self.stress_from = -1
 
     def end_run(self, box: Box) -> None:
-        pieces, anchors, stressed, runs = self.pieces, self.anchors, self.stressed, self.layout.runs
+        pieces, anchors, stressed, runs = self.pieces, self.anchors, self.stressed, self.runs
         if self.link_from >= 0:
             if piece := one_line("".join(pieces[self.link_from :])):
                 anchors.append(piece)
