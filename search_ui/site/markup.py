@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from turbohtml import Element, Node, Text
 
 from webgather.documents.declared import declarations
-from webgather.documents.marks import marks_of
 from webgather.documents.parse import parse
 from webgather.documents.tree import Tree
 from webgather.errors import Unreadable
@@ -58,7 +57,7 @@ def read_stored(capture: Capture | None, max_bytes: int) -> Stored:
         return Stored(None, True)  # for all that is known
     if not (document and document.tree):
         return Stored(None, False)
-    return Stored(document, declarations(marks_of(document.tree)).forbids("noarchive"))
+    return Stored(document, declarations(document.tree).forbids("noarchive"))
 
 
 def page_pieces(tree: Tree, resolve: Resolve) -> Iterator[Piece]:
