@@ -50,8 +50,8 @@ def declarations(tree: Tree) -> Declared:
     for node in tree.select('script[type="application/ld+json"]'):
         for item in _articles(node.text):
             for key, value in item.items():
-                if (name := _READ_PROPERTIES.get(key.lower())) and (text := _text_of(value)):
-                    declared.setdefault(name, text)
+                if (known := _READ_PROPERTIES.get(key.lower())) and (text := _text_of(value)):
+                    declared.setdefault(known, text)
     return declared
 
 
