@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from turbohtml import Element, Node, Text
 
 from webgather.documents.declared import declarations
+from webgather.documents.layout import lay_out
 from webgather.documents.parse import parse
 from webgather.documents.tree import Tree
 from webgather.errors import Unreadable
@@ -33,7 +34,6 @@ _DROPPED = {
     *("script", "style", "template", "noscript", "noembed", "noframes", "title", "iframe", "object"),
     *("svg", "canvas", "audio", "video", "select", "textarea", "button"),
 }
-_HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _ADDRESS = re.compile(r"((?:https?://|ftp://|news:)[!#-;=?-~]*[\w/=#])", re.ASCII)
 
 
@@ -62,6 +62,7 @@ def read_stored(capture: Capture | None, max_bytes: int) -> Stored:
 
 def page_pieces(tree: Tree, resolve: Resolve) -> Iterator[Piece]:
     """The text and structure of a page."""
+    hidden = set(lay_out(tree).hidden)
     # A stack, since pages nest deeper than Python recurses.
     waiting: list[Node | Piece] = [*tree.select("body")]
     while waiting:
@@ -72,19 +73,11 @@ def page_pieces(tree: Tree, resolve: Resolve) -> Iterator[Piece]:
             yield Piece(node.data)
         elif isinstance(node, Element) and node.tag in ("br", "hr"):
             yield Piece("\n", f"<{node.tag}>")
-        elif isinstance(node, Element) and not _is_hidden(node):
+        elif isinstance(node, Element) and node.tag not in _DROPPED and node not in hidden:
             children: list[Node | Piece] = list(node)
             if tags := _tags(node, resolve):
                 children = [tags[0], *children, tags[1]]
             waiting.extend(reversed(children))
-
-
-def _is_hidden(node: Element) -> bool:
-    return (
-        node.tag in _DROPPED
-        or node.attr("hidden") is not None
-        or bool(_HIDING_STYLE.search(node.attr("style") or ""))
-    )
 
 
 def _tags(node: Element, resolve: Resolve) -> tuple[Piece, Piece] | None:

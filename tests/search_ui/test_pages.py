@@ -82,6 +82,15 @@ def test_pages_and_articles_lead_to_each_other(visit):
     assert visit("/cached", url=ARTICLE).location == linked
 
 
+def test_the_copy_shows_what_the_page_does_and_an_article_that_waits_for_a_script():
+    def copied(markup):
+        return "".join(piece.text for piece in page_pieces(tree_of(markup), lambda href: href)).split()
+
+    tabs = "<p>open<p hidden>a<p style='DISPLAY: none'>b<p style='visibility:hidden'>c"
+    assert copied(tabs) == ["open"]
+    assert copied(f"<p>Loading<div style='display:none'>{'word ' * 50}</div>") == ["Loading", *["word"] * 50]
+
+
 FRAGMENTS = [
     *("<p>", "</p>", "<b>", "</b>", "<table><td colspan='2\"'>", "<svg>", "<math>", "<pre>", "<!--", "-->"),
     *(
