@@ -95,3 +95,7 @@ def test_words_whose_accents_are_apart_are_those_that_pages_have(configure):
     )
     focus, (group,) = settings.focus, settings.language.synonyms
     assert [*focus.watch_words, *focus.guide_words, group[0], *settings.search.pins] == ["München"] * 4
+
+
+def test_a_letter_that_normalising_would_split_stays_whole_as_in_pages(configure):
+    assert configure('[focus]\nwatch_words = ["\u095b"]').focus.watch_words == ["\u095b"]

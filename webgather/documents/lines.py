@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from webgather.accents import with_joined_accents
 from webgather.records.document import Block
-from webgather.text.accents import with_joined_accents
 
 _WIDE = "[\u2e80-\u9fff\uff00-\uffef]"
 # CSS Text §4.1.3: a line break in the source between two Chinese characters is no space.

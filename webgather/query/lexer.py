@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from webgather.accents import with_joined_accents
 from webgather.query.limits import MAX_PROXIMITY, BadQuery
 from webgather.query.periods import first_day
 from webgather.query.sizes import byte_range
 from webgather.query.tree import Filter, Fuzzy, Near, Node, Quoted, Start, Text
-from webgather.text.accents import with_joined_accents
 from webgather.text.folding import fold
 from webgather.text.tokens import UNIT
 

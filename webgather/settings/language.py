@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
-from webgather.settings.section import Section, Wording
+from webgather.settings.section import Phrase, Section
 
 
 class Language(Section):
-    synonyms: list[list[Wording]] = Field([], description="Groups of words that mean the same in fuzzy mode.")
+    synonyms: list[list[Phrase]] = Field([], description="Groups of words that mean the same in fuzzy mode.")
     dictionaries: list[str] = Field(
         [], description="Professional word lists in jieba's format, beside this file or by full path."
     )

@@ -2,8 +2,8 @@
 
 from pydantic import Field
 
-from webgather.settings.section import Section, Wording
+from webgather.settings.section import Phrase, Section
 
 
 class Search(Section):
-    pins: dict[Wording, list[str]] = Field({}, description="For a query, the addresses to show first.")
+    pins: dict[Phrase, list[str]] = Field({}, description="For a query, the addresses to show first.")

@@ -1,13 +1,13 @@
 """What every table of the settings file has in common."""
 
 from typing import Annotated
-from unicodedata import normalize
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
-# To be found in pages and queries, a word needs its accents joined to its letters as they have them.
-Joined = AfterValidator(lambda text: normalize("NFC", text))
-Wording = Annotated[str, Joined]
+from webgather.accents import with_joined_accents
+
+Joined = AfterValidator(with_joined_accents)  # as pages and queries are, in which such words are looked for
+Phrase = Annotated[str, Joined]
 
 
 class Section(BaseModel):

@@ -1,10 +1,10 @@
 """The user's professional word lists, in jieba's format: a word, then optionally a frequency and a tag."""
 
 import re
-import unicodedata
 
 from msgspec import Struct
 
+from webgather.accents import with_joined_accents
 from webgather.errors import UserError
 from webgather.text.folding import fold
 
@@ -27,7 +27,7 @@ class Entry(Struct, frozen=True):
 def read_dictionary(text: str, name: str) -> list[Entry]:
     """Raises UserError, naming the line, for one that is not an entry."""
     entries: list[Entry] = []
-    for number, line in enumerate(fold(unicodedata.normalize("NFC", text)).splitlines(), 1):
+    for number, line in enumerate(fold(with_joined_accents(text)).splitlines(), 1):
         fields = _FIELD.findall(line)
         if not fields or fields[0].startswith(("#", "```", "sep=")) or _is_header(fields):
             continue

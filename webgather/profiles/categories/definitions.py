@@ -2,13 +2,13 @@
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Mapping
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
+from webgather.accents import with_joined_accents
 from webgather.errors import UserError
 from webgather.text.folding import fold
 from webgather.text.tokens import HAN_RUN
@@ -87,7 +87,7 @@ def read_categories(*layers: Mapping[str, str]) -> dict[str, Category]:
 
 def _read_file(name: str, text: str) -> _File:
     try:
-        file = msgspec.convert(tomllib.loads(unicodedata.normalize("NFC", text)), _File, strict=False)
+        file = msgspec.convert(tomllib.loads(with_joined_accents(text)), _File, strict=False)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise UserError(f"The category file {name} is not valid TOML: {error}.") from None
     except msgspec.ValidationError as error:

@@ -9,13 +9,13 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from webgather.accents import with_joined_accents
 from webgather.errors import UserError
 from webgather.profiles.categories.fitting import Numbered, fit, vector_of
 from webgather.profiles.categories.model import Features, Model, features_of, words_of
 from webgather.profiles.categories.subject import subject_of_text
 from webgather.profiles.knowledge import Knowledge
 from webgather.profiles.privacy import mask_ids
-from webgather.text.accents import with_joined_accents
 from webgather.text.folding import fold
 
 MAX_CATEGORIES = 200
