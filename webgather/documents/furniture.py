@@ -28,7 +28,7 @@ _NAME = re.compile(
         )
     ).encode()
 )
-_BORROWED = re.compile(r" (?:tag|category|has|with|no)-\S*")  # blogs copy a post's tags into its classes
+_BORROWED = re.compile(r"\s(?:tag|category|has|with|no)-\S*")  # blogs copy a post's tags into its classes
 _CAPITAL = re.compile("(?<=[a-z])(?=[A-Z])")
 _LETTERS = bytes(
     byte if byte in range(ord("a"), ord("z") + 1) else ord(" ") for byte in bytes(range(256)).lower()
