@@ -32,14 +32,29 @@ def test_endless_nesting_is_made_shallow_and_read(tag):
 
 
 @pytest.mark.parametrize("lines", [1, 1_000_000])  # the parser alone would take an hour over the second
-def test_nesting_that_its_tags_do_not_show_is_refused(lines):
-    with pytest.raises(Unreadable, match="nested"):
-        parsed("<span><p></span></p>" * 600 + "x<br>" * lines)
+def test_nesting_that_its_tags_do_not_show_keeps_its_text_and_links(lines):
+    entry = "<span><p>第<b>{0}</b>号<a href=/{0}>详情</a></span></p>"
+    document = parsed("".join(map(entry.format, range(600))) + "<script>x</script>" + "<br>" * lines)
+    assert texts(document) == [f"第{n}号详情" for n in range(600)]
+    assert len(document.links) == 600
 
 
-def test_formatting_that_would_be_copied_into_every_paragraph_is_refused():
-    with pytest.raises(Unreadable, match="unclosed"):
-        parsed("<p>" + "".join(f"<b id={n}>" for n in range(400)) + "</p>" + "<p>x" * HARMLESS_CHARACTERS)
+def test_formatting_that_would_be_copied_into_every_paragraph_is_left_out():
+    document = parsed("<p>" + "".join(f"<b id={n}>" for n in range(400)) + "</p>" + "<p>x" * 70_000)
+    assert (len(document.blocks), document.tree.select("b")) == (70_000, [])
+
+
+def test_a_large_page_that_only_seems_deep_is_read_as_it_is():
+    rows = "".join(f"<table><tr><td>Smith</td><td>{n}</td></tr>" for n in range(7000))
+    assert texts(parsed(rows)) == [text for n in range(7000) for text in ("Smith", str(n))]
+
+
+@pytest.mark.parametrize("lines", [1, HARMLESS_CHARACTERS])
+def test_a_tag_left_open_for_browsers_without_scripts_ends_with_their_part(lines):
+    document = parsed(
+        "<body><noscript><center>No scripts <a href=/plain>here</noscript>正文" + "<br>" * lines
+    )
+    assert (texts(document), [link.anchor for link in document.links]) == (["正文"], ["here"])
 
 
 def test_unclosed_formatting_is_copied_only_a_few_deep():

@@ -19,7 +19,7 @@ from webgather.documents.scripts import (
     shown_pdfs,
     written_links,
 )
-from webgather.documents.tree import Tree
+from webgather.documents.tree import Tree, tree_of
 from webgather.records.document import Link, LinkKind
 
 MAX_ANCHOR_CHARACTERS = 200
@@ -35,6 +35,7 @@ _remembered = lru_cache(8192)(normalise)
 _FOLDER = re.compile(r"https?://[^/?]++/(?:[^/?]*+/)*+")
 # Most links within a site, which need only their folder or their site put before them.
 _PLAIN_PATH = re.compile(r"/?(?:[\w-][\w.~,+-]*+/?)++", re.A)
+_LINKING_TAG = re.compile(r"<(?:a|iframe)\s", re.I)
 _PDF_VIEWER = re.compile(r"viewer\.html\?file=((?:/|%2F|http)[^&#]+)")
 
 
@@ -44,7 +45,8 @@ def page_links(
     """The links, and notes on what could not be followed."""
     # Tabs and drop-down menus lead on too.
     unshown = [link for hidden in layout.hidden for link in hidden.iter_elements("a", include_self=True)]
-    unshown += tree.select("noscript a")
+    fallback = _fallback(tree)
+    unshown += fallback.select("a") if fallback else ()
     anchors = layout.anchors + [
         (link, one_line(link.text[:500])) for link in unshown if link.matches("[href]:not(a a)")
     ]
@@ -53,6 +55,7 @@ def page_links(
         *_anchor_references(anchors),
         *_head_references(tree),
         *_embedded_references(tree),
+        *(_embedded_references(fallback) if fallback else ()),
         *_control_references(tree.select("option"), handlers + tree.select("iframe")),
     ]
     scripts = [node.text for node in tree.select("script")]
@@ -123,6 +126,13 @@ def _site_and_folder(base: str) -> tuple[str, str]:
     return (folder[: folder.index("/", len("https://"))], folder) if folder else ("", base)
 
 
+def _fallback(tree: Tree) -> Tree | None:
+    """What leads elsewhere in a browser that runs no scripts."""
+    sources = [node.text for tag in ("noscript", "noembed") for node in tree.select(tag)]
+    linking = "".join(filter(_LINKING_TAG.search, sources))
+    return tree_of(linking) if linking else None
+
+
 def _anchor_references(anchors: list[Anchor]) -> Iterator[Reference]:
     for node, text in anchors:
         if _is_nofollow(node):
@@ -144,7 +154,7 @@ def _head_references(tree: Tree) -> Iterator[Reference]:
         elif relation in ("sitemap", "next"):
             yield href, "", "sitemap" if relation == "sitemap" else "link"
     for node in tree.select("meta"):
-        if (node.attr("http-equiv") or "").lower() == "refresh" and not node.matches("noscript > *"):
+        if (node.attr("http-equiv") or "").lower() == "refresh":
             yield refresh_target(node.attr("content") or ""), "", "redirect"
 
 

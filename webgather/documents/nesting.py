@@ -9,8 +9,6 @@ from itertools import chain
 
 from msgspec import Struct
 
-from webgather.errors import Unreadable
-
 # Together they are a quarter of what the parser takes, since each table brings three elements more.
 OUTER_LEVELS = 64
 INNER_LEVELS = 48
@@ -18,7 +16,7 @@ MAX_REOPENED = 500_000
 _COPIED_AT_ONCE = 16  # the most that the parser reopens
 
 _TAG = re.compile(
-    r"<(?:(script|style|textarea)[\s>](?:[^<]++|<(?!/\1))*+(?:</\1)?|!--.*?(?:-->|\Z)"
+    r"<(?:(script|noscript|style|textarea)[\s>](?:[^<]++|<(?!/\1))*+(?:</\1)?|!--.*?(?:-->|\Z)"
     r"""|(/?)([a-z][^\s/>]*+)((?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))*+)>?)""",
     re.S | re.I | re.A,
 )
@@ -34,13 +32,31 @@ _FORMATTING = frozenset(
 _ITEMS = frozenset(("li", "dt", "dd"))
 _WALLS = frozenset(("table", "object", "marquee", "applet", "template"))  # no end tag reaches past one
 _CONTAINERS = (
-    _WALLS | _ITEMS | {"article", "blockquote", "center", "div", "dl", "ol", "pre", "section", "svg", "ul"}
+    _WALLS
+    | _ITEMS
+    | {
+        *("article", "blockquote", "center", "dir", "div", "dl", "fieldset", "menu", "ol", "pre", "section"),
+        "svg",
+        "ul",
+    }
 )
 _LIST_WALLS = _CONTAINERS - {"div"}
+_INLINE = _FORMATTING | {"abbr", "cite", "label", "mark", "span", "sub", "sup", "time", "wbr"}
+_BARE = frozenset(("a", "area", "base", "embed", "iframe", "img", "input", "link", "meta", "title"))
 
 
-def flattened(markup: str) -> str:
-    """Raises Unreadable for a page whose unclosed formatting the parser would copy without end."""
+def bare(markup: str) -> str:
+    """Only its lines, its links and what it declares, for a page that `flattened` cannot mend."""
+
+    def kept(tag: re.Match[str]) -> str:
+        name = (tag[3] or "").lower()
+        return tag[0] if not name or name in _BARE else "<wbr>" if name in _INLINE else "<br>"
+
+    return _TAG.sub(kept, markup)
+
+
+def flattened(markup: str) -> str | None:
+    """None for a page whose unclosed formatting the parser would copy without end."""
     nest = _Nest()
     unclosed: dict[tuple[str, str], None] = {}  # formatting that is copied into each new paragraph
     reopened = 0
@@ -51,6 +67,8 @@ def flattened(markup: str) -> str:
         if (name := name.lower()) in _CELLS:
             unclosed.clear()
             nest.end_cell()
+        elif name == "table" and closing:
+            unclosed.clear()
         elif name not in _FORMATTING:
             reopened += min(len(unclosed), _COPIED_AT_ONCE) if unclosed else 0
         elif not closing:
@@ -64,7 +82,7 @@ def flattened(markup: str) -> str:
         elif not (attributes.endswith("/") and nest.find("svg", _WALLS) >= 0):
             nest.open(name, tag)
     if reopened > MAX_REOPENED + 2 * markup.count("<"):
-        raise Unreadable("too many unclosed formatting tags")
+        return None
     pieces: list[str] = []
     done = 0
     for at, added in sorted(nest.additions):

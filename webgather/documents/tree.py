@@ -1,11 +1,13 @@
 """A page's tree, within the limits on its shape."""
 
+import re
+from collections.abc import Iterator
 from time import thread_time
 
 import turbohtml
 from turbohtml import IncrementalParser, XPath
 
-from webgather.documents.nesting import flattened
+from webgather.documents.nesting import bare, flattened
 from webgather.errors import Unreadable
 
 Tree = turbohtml.Document
@@ -17,20 +19,20 @@ MAX_DEPTH = 512
 HARMLESS_CHARACTERS = 2**18
 HARMLESS_TAGS = 20_000
 PIECE_CHARACTERS = 2**15
-MAX_PIECE_SECONDS = 1
+# A piece takes a millisecond or two, unless the page is very deep.
+HASTY_PIECE_SECONDS, MAX_PIECE_SECONDS = 0.05, 1
 
 _UNUSUALLY_DEEP = XPath("/*" * 48)  # quicker to rule out
 _TOO_DEEP = XPath("/*" * MAX_DEPTH)
+_NOSCRIPT = re.compile(r"(</?)noscript", re.I)
 
 
 def tree_of(markup: str) -> Tree:
-    """Without what `template` elements hold, as in a browser. Raises Unreadable."""
-    tree = _parsed_at_once(markup)
-    if tree is None or _is_too_deep(tree):
-        tree = _parsed_in_pieces(flattened(markup))
-        if tree is None or _is_too_deep(tree):
-            raise Unreadable(f"tags nested more than {MAX_DEPTH} deep")
-    return tree.remove("template") if tree.select("template") else tree  # looking is quicker
+    """As in a browser, `template` holds nothing and `noscript` only its source. Raises Unreadable."""
+    for tree in _attempts(markup):
+        if tree and not (_UNUSUALLY_DEEP(tree) and _TOO_DEEP(tree)):
+            return tree.remove("template") if tree.select("template") else tree  # looking is quicker
+    raise Unreadable(f"tags nested more than {MAX_DEPTH} deep")
 
 
 def check_tag_count(count: int) -> None:
@@ -38,24 +40,26 @@ def check_tag_count(count: int) -> None:
         raise Unreadable(f"more than {MAX_TAGS:,} tags")
 
 
-def _parsed_at_once(markup: str) -> Tree | None:
-    """None for a page that is not harmless."""
-    if len(markup) > HARMLESS_CHARACTERS and (count := markup.count("<")) > HARMLESS_TAGS:
-        check_tag_count(count)
-        return None
-    return turbohtml.parse(markup, positions=False, allow_declarative_shadow_roots=False)
+def _attempts(markup: str) -> Iterator[Tree | None]:
+    """Each keeps less of the page's structure than the last."""
+    count = markup.count("<") if len(markup) > HARMLESS_CHARACTERS else 0
+    check_tag_count(count)
+    if is_harmless := count <= HARMLESS_TAGS:
+        yield turbohtml.parse(markup, positions=False, scripting=True, allow_declarative_shadow_roots=False)
+    if (shallow := flattened(markup)) is not None:
+        if not is_harmless and shallow != markup:  # its depth was only estimated
+            yield _parsed_in_pieces(markup, HASTY_PIECE_SECONDS)
+        yield _parsed_in_pieces(shallow, MAX_PIECE_SECONDS)
+    yield _parsed_in_pieces(bare(markup), MAX_PIECE_SECONDS)
 
 
-def _parsed_in_pieces(markup: str) -> Tree | None:
-    """None once a piece takes hundreds of times too long, which is how depth shows before the end."""
+def _parsed_in_pieces(markup: str, piece_seconds: float) -> Tree | None:
+    """None once a piece takes too long, which is how depth shows before the end."""
+    markup = _NOSCRIPT.sub(r"\1noembed", markup)  # this parser has no switch for scripting
     parser = IncrementalParser(positions=False)
     for start in range(0, len(markup), PIECE_CHARACTERS):
         started = thread_time()
         parser.feed(markup[start : start + PIECE_CHARACTERS])
-        if thread_time() - started > MAX_PIECE_SECONDS:
+        if thread_time() - started > piece_seconds:
             return None
     return parser.close()
-
-
-def _is_too_deep(tree: Tree) -> bool:
-    return bool(_UNUSUALLY_DEEP(tree) and _TOO_DEEP(tree))
