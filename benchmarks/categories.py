@@ -15,6 +15,7 @@ from webgather.profiles.categories.training import FOLDS, example_of, train
 from webgather.profiles.knowledge import Knowledge
 
 BUILT_IN_TARGET = 0.85
+TRAINED_TARGETS = {"thucnews": 0.95, "bbc": 0.97}
 SHUFFLES = 5  # one article is .002 or .003 of these sets, and the choice of folds moves more than that
 
 # The sets' labels as built-in ids, where they differ.
@@ -27,7 +28,7 @@ IDS = {
 
 def measure(bench: Bench) -> Iterable[Row]:
     knowledge = Knowledge.from_files({})
-    for name in ("thucnews", "bbc"):
+    for name in TRAINED_TARGETS:
         rows = list(bench.metrics.rows(bench.shared / f"data/categories/{name}.jsonl.gz"))
         right = 0
         for row in rows:
@@ -60,7 +61,8 @@ def trained(name: str, rows: Sequence[dict[str, str]], knowledge: Knowledge) -> 
         accuracies.append([train(examples).accuracy, *peers])
     ours, stock, tuned = map(mean, zip(*accuracies, strict=True))
     peer = f"scikit-learn {stock:.3f}; {tuned:.3f} with sublinear TF"
-    return Row(f"categories, trained: {name}", f"{ours:.3f}", peer, "no worse", ours >= max(stock, tuned))
+    target = TRAINED_TARGETS[name]
+    return Row(f"categories, trained: {name}", f"{ours:.3f}", peer, f"{target}", ours >= target)
 
 
 def other_subjects(name: str, rows: Sequence[dict[str, str]], knowledge: Knowledge) -> Row:
@@ -73,7 +75,7 @@ def other_subjects(name: str, rows: Sequence[dict[str, str]], knowledge: Knowled
         shown = Random(seed).sample(categories, (len(categories) + 1) // 2)
         model = train(example for example in examples if example.category in shown).model
         taken += [
-            model.choose(subject, example.leanings) is not None
+            model.choose(subject, knowledge.categories.scorer.tally(subject)) is not None
             for subject, example in zip(subjects, examples, strict=True)
             if example.category not in shown
         ]

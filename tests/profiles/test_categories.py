@@ -161,16 +161,41 @@ def tea_or_birds():
     )
 
 
+def filler(count):
+    return " ".join(f"x{number}y" for number in range(count))
+
+
 def test_a_page_that_only_touches_on_a_trained_category_gets_none():
     choose = tea_or_birds()
-    assert choose("heron gull beak flock dawn marsh").category == "birds"
-    assert choose("heron gull quarry granite chisel marble mason slab") is None
+    assert choose(f"heron gull beak flock owl nest {filler(100)}").category == "birds"
+    assert choose(f"heron {filler(100)}") is None
 
 
 def test_a_page_on_a_built_in_subject_that_no_example_was_on_keeps_that_category():
     choose = tea_or_birds()
-    assert choose("heron gull beak flock owl nest dawn marsh reeds mist").category == "birds"
-    assert choose("heron gull beak flock owl nest striker referee goalkeeper football").category == "sports"
+    football = "striker referee goalkeeper football midfielder league"
+    assert choose(f"heron gull beak {filler(46)}").category == "birds"
+    assert choose(f"heron gull beak {filler(40)} {football}").category == "sports"
+
+
+def test_a_few_examples_in_the_other_language_are_enough_for_its_pages():
+    shuffler = random.Random(1)
+    choose = trained_on(
+        {
+            name: [" ".join(shuffler.sample(words.split(), 7)) for _ in range(60)] + chinese
+            for name, words, chinese in (
+                ("tea", TEA, ["龙井茶园的绿茶", "普洱与红茶的冲泡"]),
+                ("birds", BIRDS, ["白鹭在湿地筑巢", "猫头鹰的羽毛"]),
+            )
+        }
+    )
+    assert choose("清晨，我们沿着小路走到湖边，看见一只白鹭站在浅水里，很久都没有离开。").category == "birds"
+
+
+def test_examples_that_are_all_alike_ask_nothing_more_of_other_categories():
+    notices = [f"water supply shut off for pipe repairs in hall{number}" for number in range(200)]
+    choose = trained_on({"water": notices, "birds": ["heron egret nest", "owl gull beak", "heron owl wing"]})
+    assert choose(f"heron owl {filler(30)}").category == "birds"
 
 
 def test_a_page_may_be_much_shorter_or_longer_than_the_examples():
@@ -229,6 +254,20 @@ def test_a_model_of_whole_words_without_biases_is_read():
     knowledge = Knowledge.from_files({"categories/trained.json": model})
     choice = knowledge.categories.choose(subject_of_text("", "heron lake", knowledge.segmenter))
     assert (choice.category, choice.evidence) == ("birds", {"heron": pytest.approx(0.6)})
+
+
+def test_a_category_can_be_renamed_in_the_models_file():
+    plain = knowledge_with()
+    rows = [
+        {"category": name, "text": word}
+        for name, words in (("a", TEA), ("b", BIRDS))
+        for word in words.split()
+    ]
+    stored = json.loads(model_text(train(example_of(row, plain) for row in rows).model))
+    edited = Knowledge.from_files(
+        {"categories/trained.json": json.dumps({**stored, "categories": ["tea", "b"]})}
+    )
+    assert edited.categories.choose(subject_of_text("", TEA, plain.segmenter)).category == "tea"
 
 
 def test_too_few_examples_are_refused_and_nothing_is_saved(webgather, tmp_path, settings):

@@ -24,8 +24,7 @@ class Categories:
     def choose(self, subject: Subject) -> Choice | None:
         """What the user taught comes first. A page that fits none of that is left to the knowledge base."""
         tally = self.scorer.tally(subject)
-        learned = self.model and self.model.choose(subject, tally.leanings())
-        return learned or self.scorer.choose(subject, tally)
+        return (self.model and self.model.choose(subject, tally)) or self.scorer.choose(subject, tally)
 
     def name(self, id: str, locale: str) -> str:
         """What to show for a category in `en`, `zh_Hans` or `zh_Hant`. One with no name shows its id."""

@@ -1,14 +1,13 @@
 """A linear support vector machine over TF-IDF, fitted to examples."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import compress
 from math import log
 
 import numpy as np
 from msgspec import Struct
 
-from webgather.profiles.categories.likeness import Typical, typical_of
+from webgather.profiles.categories.likeness import Bearing, Typical, typical_of
 from webgather.profiles.categories.model import Floats, Model, Rows, Vector, Vocabulary, vocabulary_of
 
 MAX_WORDS = 50_000
@@ -29,7 +28,7 @@ class Numbered(Struct, frozen=True):
     numbers: Rows
     frequencies: Floats
     word_count: int
-    leanings: dict[str, float]
+    bearing: Bearing
     digest: int
 
 
@@ -52,10 +51,13 @@ def fit(examples: Sequence[Numbered], categories: list[str], names: list[str]) -
     # Centred, a word that tells nothing weighs nothing, and a page of another subject scores near zero.
     weights -= weights.mean(axis=1, keepdims=True)
     usual = sum(values @ weights[own] for own, values in vectors) / len(vectors) + biases
-    typical = {
-        category: _typical(compress(zip(examples, vectors, strict=True), own), vocabulary, rows)
-        for category, own in zip(categories, labels.T, strict=True)
-    }
+    groups: dict[str, dict[str, list[tuple[Numbered, Vector]]]] = defaultdict(lambda: defaultdict(list))
+    for example, vector in zip(examples, vectors, strict=True):
+        groups[example.category][example.bearing.language].append((example, vector))
+    typical = [
+        {language: _typical(group, vocabulary, rows) for language, group in groups[category].items()}
+        for category in categories
+    ]
     return Model(categories, vocabulary, weights, biases - _EVENING_SHARE * usual, typical), rows
 
 
@@ -70,7 +72,7 @@ def _typical(examples: Iterable[tuple[Numbered, Vector]], vocabulary: Vocabulary
     for example, (own, values) in examples:
         whole = np.count_nonzero(rows[example.numbers[: example.word_count]] >= 0)
         sums[own[:whole]] += values[:whole]
-        leanings.update(example.leanings)
+        leanings.update(example.bearing.leanings)
     heaviest = np.argsort(-sums, kind="stable")[:TYPICAL_WORDS]
     return typical_of(vocabulary.named((heaviest, sums[heaviest])), leanings)
 

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from webgather.documents.lines import has_chinese
 from webgather.errors import UserError
-from webgather.profiles.categories.likeness import Typical
+from webgather.profiles.categories.likeness import Typical, bearing_of
+from webgather.profiles.categories.scoring import Tally
 from webgather.profiles.categories.subject import Choice, Subject
 from webgather.text.memo import Memo
 from webgather.text.segmentation import is_word
@@ -29,8 +30,7 @@ class _Stored(Struct, frozen=True):
     words: dict[str, list[float]]  # the IDF, then the weight for each category
     biases: list[float] = []
     least_score: float = 0
-    least_likeness: float = 0
-    typical: dict[str, Typical] = {}
+    typical: list[dict[str, Typical]] = []
 
 
 class Features(Struct, frozen=True):
@@ -91,44 +91,41 @@ def vocabulary_of(idf: Mapping[str, float], unknown_idf: float) -> Vocabulary:
     return Vocabulary(list(idf), rows, np.array([*idf.values(), unknown_idf], np.float32))
 
 
-class Guess(Struct, frozen=True):
-    column: int
-    likeness: float
-
-
 class Model(Struct, frozen=True):
     categories: list[str]
     vocabulary: Vocabulary
     weights: Floats  # a row for each word, a column for each category
     biases: Floats  # for each category
-    typical: dict[str, Typical]  # by category
-    least_likeness: float = 0
+    typical: list[dict[str, Typical]]  # for each category, by language
     least_score: float = 0
 
-    def guess(self, vector: Vector, word_count: int, leanings: Mapping[str, float]) -> Guess | None:
+    def best_column(self, vector: Vector) -> int | None:
         """The likeliest of the categories for which a page's own words speak."""
         rows, values = vector
         scores = values @ self.weights[rows]
-        if not (enough := scores > self.least_score).any():
-            return None
-        best = int(np.where(enough, scores + self.biases, -np.inf).argmax())
-        typical = self.typical.get(self.categories[best])
-        return Guess(
-            best, typical.likeness(self.vocabulary.named(vector), word_count, leanings) if typical else 0
-        )
+        enough = scores > self.least_score
+        return int(np.where(enough, scores + self.biases, -np.inf).argmax()) if enough.any() else None
 
-    def choose(self, subject: Subject, leanings: Mapping[str, float]) -> Choice | None:
+    def typical_in(self, column: int, language: str) -> Typical | None:
+        by_language = self.typical[column]
+        return by_language.get(language) or next(iter(by_language.values()), None)
+
+    def choose(self, subject: Subject, tally: Tally) -> Choice | None:
         words = words_of(subject)
         rows, values = vector = self.vocabulary.vector(features_of(words))
-        guess = self.guess(vector, len(words), leanings)
-        if not guess or guess.likeness < self.least_likeness:
+        if (best := self.best_column(vector)) is None:
             return None
-        shares = self.vocabulary.named((rows, values * self.weights[rows, guess.column]))
+        bearing = bearing_of(subject, tally)
+        if (typical := self.typical_in(best, bearing.language)) and (
+            typical.likeness(self.vocabulary.named(vector), len(words), bearing) < typical.least_likeness
+        ):
+            return None
+        shares = self.vocabulary.named((rows, values * self.weights[rows, best]))
         score, evidence = sum(shares.values()), {}
         for word in words:  # a part's share goes to the first word that has it
             if (share := sum([shares.pop(name, 0) for name in (word, *_PARTS[word])])) > 0:
                 evidence[word] = share
-        return Choice(self.categories[guess.column], score, evidence)
+        return Choice(self.categories[best], score, evidence)
 
 
 def model_text(model: Model) -> str:
@@ -138,10 +135,10 @@ def model_text(model: Model) -> str:
     *idf, unknown_idf = model.vocabulary.idf.astype(float).round(3).tolist()
     rows = zip(model.vocabulary.words, idf, model.weights.round(3), strict=True)
     words = ",\n".join(f"{json(word)}: {json([rarity, *weights.tolist()])}" for word, rarity, weights in rows)
-    typical = ",\n".join(f"{json(category)}: {json(usual)}" for category, usual in model.typical.items())
+    typical = ",\n".join(map(json, model.typical))
     return (
-        f'{{"categories": {json(model.categories)},\n"least_likeness": {model.least_likeness:.5f},\n'
-        f'"biases": {json(model.biases.round(3).tolist())},\n"typical": {{\n{typical}\n}},\n'
+        f'{{"categories": {json(model.categories)},\n'
+        f'"biases": {json(model.biases.round(3).tolist())},\n"typical": [\n{typical}\n],\n'
         f'"unknown_idf": {unknown_idf},\n"words": {{\n{words}\n}}}}\n'
     )
 
@@ -153,8 +150,10 @@ def read_model(text: str, name: str) -> Model:
         biases = np.array(stored.biases or [0] * len(stored.categories)).reshape(len(stored.categories))
         if not stored.categories:
             raise ValueError("no categories")
+        if len(typical := stored.typical or [{} for _ in stored.categories]) != len(stored.categories):
+            raise ValueError("`typical` does not have a line for each category")
     except (msgspec.DecodeError, ValueError) as error:
         raise UserError(f"{name} is not a trained model ({error}). Train again, or delete it.") from None
     idf = dict(zip(stored.words, table[:, 0].tolist(), strict=True))
-    vocabulary, least = vocabulary_of(idf, stored.unknown_idf), (stored.least_likeness, stored.least_score)
-    return Model(stored.categories, vocabulary, table[:, 1:], biases, stored.typical, *least)
+    vocabulary = vocabulary_of(idf, stored.unknown_idf)
+    return Model(stored.categories, vocabulary, table[:, 1:], biases, typical, stored.least_score)

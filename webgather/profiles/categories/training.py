@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from webgather.accents import with_joined_accents
 from webgather.errors import UserError
 from webgather.profiles.categories.fitting import Numbered, fit, vector_of
+from webgather.profiles.categories.likeness import Bearing, bearing_of, least_likeness
 from webgather.profiles.categories.model import Features, Model, features_of, words_of
 from webgather.profiles.categories.subject import subject_of_text
 from webgather.profiles.knowledge import Knowledge
@@ -27,15 +28,12 @@ FOLDS = 5
 # A page's title counts several times. An example without one opens with what would have been its title.
 _OPENING_WORDS = 8
 _OPENING_EXTRA = 3
-# A page needs this share of the likeness that all but the weakest held-out examples had.
-_LEAST_LIKENESS_SHARE = 0.45
-_WEAKEST_PERCENT = 5
 
 
 class Example(Struct, frozen=True):
     category: str
     features: Features
-    leanings: dict[str, float]
+    bearing: Bearing
 
 
 class Trained(Struct, frozen=True):
@@ -62,7 +60,7 @@ def example_of(row: Mapping[str, object], knowledge: Knowledge) -> Example:
         raise ValueError("no `text` with words in it")
     for word in islice(words, 0 if title else _OPENING_WORDS):
         words[word] += _OPENING_EXTRA
-    return Example(name, features_of(words), knowledge.categories.scorer.tally(subject).leanings())
+    return Example(name, features_of(words), bearing_of(subject, knowledge.categories.scorer.tally(subject)))
 
 
 def train(given: Iterable[Example]) -> Trained:
@@ -75,21 +73,32 @@ def train(given: Iterable[Example]) -> Trained:
     sizes = Counter(example.category for example in examples)
     _check(sizes)
     categories, names = list(sizes), list(numbers)
-    held_out: list[tuple[str, bool, float]] = []  # a category, whether it was guessed, and the likeness
+    held_out = _held_out(examples, categories, names)
+    model, _ = fit(examples, categories, names)
+    right: Counter[str] = Counter()
+    for (column, language), results in held_out.items():
+        least = least_likeness([likeness for _, likeness in results])
+        model.typical[column][language] = replace(model.typical[column][language], least_likeness=least)
+        right[categories[column]] += sum(guessed and likeness >= least for guessed, likeness in results)
+    return Trained(model, sizes, right)
+
+
+def _held_out(
+    examples: list[Numbered], categories: list[str], names: list[str]
+) -> dict[tuple[int, str], list[tuple[bool, float]]]:
+    """By column and language: whether a model that had not seen an example guessed it, and its likeness."""
+    results = defaultdict(list)
     for turn in range(FOLDS):
         shown = [example for place, example in enumerate(examples) if place % FOLDS != turn]
         model, rows = fit(shown, categories, names)
         for example in examples[turn::FOLDS]:
+            column, bearing = categories.index(example.category), example.bearing
             vector = vector_of(example, model.vocabulary, rows)
-            if guess := model.guess(vector, example.word_count, example.leanings):
-                held_out.append(
-                    (example.category, categories[guess.column] == example.category, guess.likeness)
-                )
-    weakest = np.percentile([likeness for *_, likeness in held_out] or [0], _WEAKEST_PERCENT)
-    least = float(weakest) * _LEAST_LIKENESS_SHARE
-    right = Counter(category for category, guessed, likeness in held_out if guessed and likeness >= least)
-    model, _ = fit(examples, categories, names)
-    return Trained(replace(model, least_likeness=least), sizes, right)
+            typical = model.typical_in(column, bearing.language)
+            words = model.vocabulary.named(vector)
+            likeness = typical.likeness(words, example.word_count, bearing) if typical else 0
+            results[column, bearing.language].append((model.best_column(vector) == column, likeness))
+    return results
 
 
 def _numbered(example: Example, numbers: Mapping[str, int]) -> Numbered:
@@ -97,7 +106,7 @@ def _numbered(example: Example, numbers: Mapping[str, int]) -> Numbered:
     own = np.fromiter(map(numbers.__getitem__, features.counts), np.int32, len(features.counts))
     digest = hash(frozenset(features.counts))
     return Numbered(
-        example.category, own, features.frequencies(), features.word_count, example.leanings, digest
+        example.category, own, features.frequencies(), features.word_count, example.bearing, digest
     )
 
 
