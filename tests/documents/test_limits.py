@@ -119,6 +119,10 @@ def test_no_text_is_lost_or_moved_however_an_entry_nests(tags):
     assert "".join(texts(document)).replace(" ", "") == "".join(f"{n};" for n in range(600))
 
 
+def test_noindex_is_obeyed_in_the_part_for_browsers_without_scripts():
+    assert parsed("<noscript><META name=robots content=noindex></noscript>正文").refusal == "noindex"
+
+
 def test_what_a_template_element_holds_is_no_part_of_the_page():
     document = parsed(
         "<template><meta name=robots content=noindex><input type=password><a href=/x>x</a></template>正文"

@@ -1,12 +1,13 @@
 """What a page says about itself, in `meta` tags and JSON-LD."""
 
 import json
+import re
 from collections.abc import Iterator
 from html import unescape
 from typing import Any
 
 from webgather.documents.lines import one_line
-from webgather.documents.tree import Tree
+from webgather.documents.tree import Tree, fallback_of
 
 # The names under which each fact is declared, the most trusted first. `ld:` marks a JSON-LD property.
 HEADLINE = ("articletitle", "ld:headline", "og:title", "twitter:title", "citation_title", "dc.title")
@@ -21,6 +22,7 @@ PUBLISHED = (
 _READ = frozenset(
     ("robots", "webgather", "generator", *HEADLINE, *SITE_NAME, *DESCRIPTION, *AUTHOR, *PUBLISHED)
 )
+_META_TAG = re.compile("<meta", re.I)
 _READ_PROPERTIES = {name.removeprefix("ld:"): name for name in _READ if name.startswith("ld:")}
 
 
@@ -40,7 +42,8 @@ class Declared(dict[str, str]):
 
 def declarations(tree: Tree) -> Declared:
     declared = Declared()
-    for node in tree.select("meta"):
+    fallback = fallback_of(tree, _META_TAG)
+    for node in tree.select("meta") + (fallback.select("meta") if fallback else []):
         name = node.attr("name") or node.attr("property") or node.attr("itemprop") or ""
         if (name := name.strip().lower()) in _READ and (content := node.attr("content")):
             if name in ("robots", "webgather"):

@@ -19,7 +19,7 @@ from webgather.documents.scripts import (
     shown_pdfs,
     written_links,
 )
-from webgather.documents.tree import Tree, tree_of
+from webgather.documents.tree import Tree, fallback_of
 from webgather.records.document import Link, LinkKind
 
 MAX_ANCHOR_CHARACTERS = 200
@@ -45,7 +45,7 @@ def page_links(
     """The links, and notes on what could not be followed."""
     # Tabs and drop-down menus lead on too.
     unshown = [link for hidden in layout.hidden for link in hidden.iter_elements("a", include_self=True)]
-    fallback = _fallback(tree)
+    fallback = fallback_of(tree, _LINKING_TAG)
     unshown += fallback.select("a") if fallback else ()
     anchors = layout.anchors + [
         (link, one_line(link.text[:500])) for link in unshown if link.matches("[href]:not(a a)")
@@ -124,13 +124,6 @@ def _site_and_folder(base: str) -> tuple[str, str]:
     found = _FOLDER.match(base)
     folder = found and _remembered(found[0])
     return (folder[: folder.index("/", len("https://"))], folder) if folder else ("", base)
-
-
-def _fallback(tree: Tree) -> Tree | None:
-    """What leads elsewhere in a browser that runs no scripts."""
-    sources = [node.text for tag in ("noscript", "noembed") for node in tree.select(tag)]
-    linking = "".join(filter(_LINKING_TAG.search, sources))
-    return tree_of(linking) if linking else None
 
 
 def _anchor_references(anchors: list[Anchor]) -> Iterator[Reference]:

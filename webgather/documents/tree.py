@@ -35,6 +35,13 @@ def tree_of(markup: str) -> Tree:
     raise Unreadable(f"tags nested more than {MAX_DEPTH} deep")
 
 
+def fallback_of(tree: Tree, sought: re.Pattern[str]) -> Tree | None:
+    """The parts for a browser that runs no scripts, of those whose source has what is sought."""
+    sources = [node.text for tag in ("noscript", "noembed") for node in tree.select(tag)]
+    found = "".join(filter(sought.search, sources))
+    return tree_of(found) if found else None
+
+
 def check_tag_count(count: int) -> None:
     if count > MAX_TAGS:
         raise Unreadable(f"more than {MAX_TAGS:,} tags")
