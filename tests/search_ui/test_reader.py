@@ -114,7 +114,8 @@ def test_the_feed_has_the_stories_and_outsiders_get_nothing_restricted(reader):
 
 @pytest.mark.parametrize("path", ["/reader/article", "/cached"])
 def test_a_stored_page_that_cannot_be_read_is_only_linked_to(reader, path):
-    get = reader(story(1, html="<span><p></span></p>" * 600))
+    whole, damaged_gzip = story(1), b"\x1f\x8b\x08" + b"\xff" * 40
+    get = reader(replace(whole, capture=replace(whole.capture, body=damaged_gzip)))
     answer = get(path, query_string={"url": address("1")})
     assert answer.status_code == 200 and f'href="{address("1")}"' in answer.text
     assert article(1).paragraphs[0] not in answer.text
