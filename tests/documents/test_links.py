@@ -55,6 +55,7 @@ TEXT = "<p>" + "学校今天召开了新学期工作会议。" * 20 + "</p>"
         ("<script type=text/xml><record><![CDATA[<a href='/a.html'>a</a>]]></record></script>", ["/a.html"]),
         ("""<script>write('<a href="/view/' + id + '">'); write('<a href="/v/{{id}}">')</script>""", []),
         ('<p>a</p><noscript><iframe src="/reviews"></iframe></noscript>', ["/reviews"]),
+        ('<p>a</p><noscript><embed src="/a.pdf"></noscript>', ["/a.pdf"]),
         ('<li data-href="/a">a</li><noscript><a href="/b">b</a></noscript>', ["/b", "/a"]),
         (
             '<select><option value="l.action?p=2"><option value="cs/"></select>',

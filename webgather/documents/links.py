@@ -35,7 +35,7 @@ _remembered = lru_cache(8192)(normalise)
 _FOLDER = re.compile(r"https?://[^/?]++/(?:[^/?]*+/)*+")
 # Most links within a site, which need only their folder or their site put before them.
 _PLAIN_PATH = re.compile(r"/?(?:[\w-][\w.~,+-]*+/?)++", re.A)
-_LINKING_TAG = re.compile(r"<(?:a|iframe)\s", re.I)
+_LINKING_TAG = re.compile(r"<(?:a|area|embed|iframe|object)\s", re.I)
 _PDF_VIEWER = re.compile(r"viewer\.html\?file=((?:/|%2F|http)[^&#]+)")
 
 
