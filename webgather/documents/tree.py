@@ -54,9 +54,11 @@ def _attempts(markup: str) -> Iterator[Tree | None]:
     if is_harmless := count <= HARMLESS_TAGS:
         yield turbohtml.parse(markup, positions=False, scripting=True, allow_declarative_shadow_roots=False)
     if (shallow := flattened(markup)) is not None:
-        if not is_harmless and shallow != markup:  # its depth was only estimated
-            yield _parsed_in_pieces(markup, HASTY_PIECE_SECONDS)
-        yield _parsed_in_pieces(shallow, MAX_PIECE_SECONDS)
+        seems_deep = shallow != markup  # by an estimate, which the parser may not bear out
+        if not is_harmless:
+            yield _parsed_in_pieces(markup, HASTY_PIECE_SECONDS if seems_deep else MAX_PIECE_SECONDS)
+        if seems_deep:
+            yield _parsed_in_pieces(shallow, MAX_PIECE_SECONDS)
     yield _parsed_in_pieces(bare(markup), MAX_PIECE_SECONDS)
 
 
