@@ -31,16 +31,13 @@ _FORMATTING = frozenset(
 )
 _ITEMS = frozenset(("li", "dt", "dd"))
 _WALLS = frozenset(("table", "object", "marquee", "applet", "template"))  # no end tag reaches past one
-_CONTAINERS = (
-    _WALLS
-    | _ITEMS
-    | {
-        *("article", "blockquote", "center", "dir", "div", "dl", "fieldset", "menu", "ol", "pre", "section"),
-        "svg",
-        "ul",
-    }
-)
-_LIST_WALLS = _CONTAINERS - {"div"}
+_CONTAINERS = {
+    *_WALLS,
+    *_ITEMS,
+    *("article", "blockquote", "center", "dir", "div", "dl", "fieldset", "menu", "ol", "pre", "section"),
+    *("svg", "ul"),
+}
+_LIST_WALLS = frozenset(_CONTAINERS - {"div"})
 _INLINE = _FORMATTING | {"abbr", "cite", "label", "mark", "span", "sub", "sup", "time", "wbr"}
 _BARE = frozenset(("a", "area", "base", "embed", "iframe", "img", "input", "link", "meta", "title"))
 

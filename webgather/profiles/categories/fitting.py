@@ -35,9 +35,8 @@ class Numbered(Struct, frozen=True):
 def fit(examples: Sequence[Numbered], categories: list[str], names: list[str]) -> tuple[Model, Rows]:
     """The model, and for each feature's number its row there, or -1."""
     pages = np.bincount(np.concatenate([example.numbers for example in examples]), minlength=len(names))
-    kept = np.argsort(-pages, kind="stable")[
-        : min(MAX_WORDS, MAX_WEIGHTS // len(categories), np.count_nonzero(pages))
-    ]
+    room = min(MAX_WORDS, MAX_WEIGHTS // len(categories), np.count_nonzero(pages))
+    kept = np.argsort(-pages, kind="stable")[:room]
     rows = np.full(len(names), -1, np.int32)
     rows[kept] = np.arange(len(kept))
     labels = np.array([example.category for example in examples])[:, None] == np.array(categories)
