@@ -34,7 +34,7 @@ _LETTERS = bytes(
     byte if byte in range(ord("a"), ord("z") + 1) else ord(" ") for byte in bytes(range(256)).lower()
 )
 _FOOTERS = frozenset(("footer", "foot", "site-footer", "copyright", "disclaimer", "contentinfo"))
-_COMMENTS = re.compile(r"(?<![^\s])(?:post-?|user-?)?comment(?!ary)", re.I)
+_COMMENTS = re.compile(r"\s(?:post-?|user-?)?comment(?!ary)")
 _LABEL = re.compile(
     r"[【\[(（]?(?:(?P<heading>(?:免[责責]|版[权權]|法律|本[站网網])[声聲]明|Disclaimer|DISCLAIMER)(?:$|[:：】\]])"
     r"|[^\0-\x7f]{0,4}[声聲]明[:：】]|版[权權]所有|Copyright (?:©|\([cC]\)|\d)|©|All [Rr]ights [Rr]eserved"
@@ -92,7 +92,7 @@ def _suspects(boxes: list[Box], prose_before: list[int], headline_at: int) -> tu
             prose_before[box.start] == prose_before[box.end]
             or box.tag == "footer"
             or not _FOOTERS.isdisjoint(names.split())
-            or (prose_before[box.start] and _COMMENTS.search(names))
+            or (prose_before[box.start] and _COMMENTS.search(f" {names.lower()}"))
         ):
             certain.append(box)
             settled_from = box.start
@@ -144,7 +144,10 @@ def _is_inset(box: Box) -> bool:
 
 @lru_cache(4096)
 def _names_furniture(names: str) -> bool:
-    names = _BORROWED.sub("", f" {names} ")
+    return _has_listed_word(f" {names} ") and _has_listed_word(_BORROWED.sub("", f" {names} "))
+
+
+def _has_listed_word(names: str) -> bool:
     if not names.islower():
         names = " ".join(_CAPITAL.split(names))
     return _NAME.search(names.encode("ascii", "replace").translate(_LETTERS)) is not None

@@ -1,6 +1,7 @@
 """A page's headline, told from its site's and section's names by what the page shows."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from webgather.documents.declared import HEADLINE, SITE_NAME, Declared
@@ -18,14 +19,16 @@ _SEPARATORS = (
         r"\s[-–—·»>:/]{1,2}\s|(?<=[^\x00-\x7f])(?:-++|[－—](?<!——)(?!—))(?=\D)|-(?<!\d-)(?=[^\x00-\x7f])"
     ),
 )
-_SITE_ENDING = re.compile("(?:大[学學]|[学學]院|研究所|政府|[网網局厅廳]|[网網]站|公司|[频頻]道)$")
+_SITE_ENDINGS = (
+    *("大学", "大學", "学院", "學院", "研究所", "政府", "局", "厅", "廳"),
+    *("网", "網", "网站", "網站", "公司", "频道", "頻道"),
+)
 _BYLINE = re.compile(
     r"(?:[时時][间間]|日期) ?[:：] ?20\d\d|20\d\d\S{4,6} .{0,12}(?:[来來]源|作者|[点點][击擊])"
 )
 _BREAK = re.compile(r"<br ?/?>", re.I)
 _MAKER = re.compile(r" ?[-_|] ?[Pp]owered [Bb]y .*")
 _IGNORED = " #'\"‘’“”"
-_IGNORED_MARK = re.compile(f"[{_IGNORED}]")
 _UNTITLED = re.compile(
     r"[无無][标標][题題](?:文[档檔件])?|Untitled(?: Document| Page)?|New Page \d|新建网页 ?\d|Document"
 )
@@ -61,7 +64,7 @@ def find_headline(full_title: str, declared: Declared, runs: list[Run]) -> Headl
         position, title = _with_other_lines(runs, at, [])
     elif position < 0:
         position = next((at for at, run in enumerate(runs) if _is_own_h1(run, site_name)), -1)
-        if position >= 0 and (title in ("", site_name) or _SITE_ENDING.search(title)):
+        if position >= 0 and (title in ("", site_name) or title.endswith(_SITE_ENDINGS)):
             position, title = _with_other_lines(runs, position, [])
     title = title[:MAX_TITLE_CHARACTERS].removesuffix(" #")
     if not site_name and title != full_title:
@@ -74,7 +77,7 @@ def _shown_title(titles: list[str], own_part: str, site_name: str, runs: list[Ru
     """The most prominent run that is one of the titles, or a good part of one."""
     titles = [_comparable(title) for title in titles]
     joined, own_part = "\n".join(titles), _comparable(own_part)
-    best, best_score = -1, 0.0
+    best, best_score, longest = -1, 0.0, max(map(len, titles))
     for at in _like_titles(titles, len(own_part), runs):
         run = runs[at]
         text = run.text
@@ -87,26 +90,28 @@ def _shown_title(titles: list[str], own_part: str, site_name: str, runs: list[Ru
         leads = any(title.startswith(shown) for title in titles)
         is_whole = (own_part and own_part in shown) or (leads and len(shown) * 2 >= len(own_part))
         if is_whole or (
-            rank > 1 and not _SITE_ENDING.search(text) and (leads or len(shown) >= len(own_part))
+            rank > 1 and not text.endswith(_SITE_ENDINGS) and (leads or len(shown) >= len(own_part))
         ):
             score = len(shown) * rank * (1 if leads else 0.6) * (0.5 if run.anchors else 1)
             if score > best_score:
                 best, best_score = at, score
+            if score > _RANKS["h2"] * longest and shown == own_part:  # an `h1` that has it all
+                break
     return best
 
 
-def _like_titles(titles: list[str], own_length: int, runs: list[Run]) -> list[int]:
+def _like_titles(titles: list[str], own_length: int, runs: list[Run]) -> Iterator[int]:
     """Comparing is slow, so most runs are ruled out first. A short one has to open a title."""
     joined, initials = "\n".join(titles), "".join([title[:1] for title in titles])
     initials += initials.upper() + _IGNORED
     shortest, longest = own_length // 2, 2 * max(map(len, titles))
-    return [
+    return (
         at
         for at, run in enumerate(runs)
         if (length := len(text := run.text)) <= longest
         and (length >= shortest or text[0] in initials)
         and ((opening := text[:5].replace(" ", "").lower()) in joined or not opening.isalnum())
-    ]
+    )
 
 
 def _with_other_lines(runs: list[Run], at: int, titles: list[str]) -> tuple[int, str]:
@@ -152,7 +157,7 @@ def _own_part(title: str, site_name: str) -> str:
     """A title less the names of its section and site, which mostly follow the headline."""
     parts = [part for part in _parts(title) if part != site_name] or [title]
     parts = [part for part in parts if part.lower() not in ("首页", "首頁", "home")] or [site_name or title]
-    pages = [part for part in parts if not _SITE_ENDING.search(part)] or parts
+    pages = [part for part in parts if not part.endswith(_SITE_ENDINGS)] or parts
     longest = max(pages, key=len)
     if len(longest) < 2 * len(pages[0]):
         return pages[0]
@@ -176,5 +181,7 @@ def _is_own_h1(run: Run, site_name: str) -> bool:
 
 
 def _comparable(text: str) -> str:
-    text = text.replace(" ", "").lower()
-    return text if text.isalnum() else _IGNORED_MARK.sub("", text)
+    for mark in _IGNORED:
+        if mark in text:
+            text = text.replace(mark, "")
+    return text.lower()

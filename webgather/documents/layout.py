@@ -104,7 +104,7 @@ class _Walker:
         pieces, runs = self.pieces, self.runs
         for node in parent:
             if type(node) is Text:
-                text = node.data
+                text = node.text
                 if pieces or not text.isspace():
                     pieces.append(text)
             elif type(node) is not Element or (tag := node.tag) in UNSEEN_TAGS:
@@ -139,7 +139,7 @@ class _Walker:
     def read_link(self, link: Element, box: Box) -> None:
         if len(link) == 1 and type(only := link[0]) is Text:  # as most are
             first = len(self.pieces)
-            self.pieces.append(text := only.data)
+            self.pieces.append(text := only.text)
             text = label = one_line(text)
         else:
             self.link_from, self.link_text = len(self.pieces), ""
@@ -161,31 +161,32 @@ class _Walker:
         self.stress_from = -1
 
     def end_run(self, box: Box) -> None:
-        pieces, anchors, stressed, runs = self.pieces, self.anchors, self.stressed, self.runs
+        if self.link_from >= 0 or self.stress_from >= 0:
+            self.cut_open_marks()
+        pieces, anchors, stressed = self.pieces, self.anchors, self.stressed
+        text = "".join(pieces).strip()
+        pieces.clear()
+        if box.level == "pre":
+            self.runs.extend(_preformatted(text, box, anchors, stressed))
+        elif (anchors and text == anchors[0]) or (text := one_line(text)):  # a menu's item is already clean
+            self.runs.append(Run(text, box, (*anchors,) if anchors else (), (*stressed,) if stressed else ()))
+        if anchors:
+            anchors.clear()
+        if stressed:
+            stressed.clear()
+
+    def cut_open_marks(self) -> None:
+        """A link or a stress that spans several runs marks its part of each."""
         if self.link_from >= 0:
-            if piece := one_line("".join(pieces[self.link_from :])):
-                anchors.append(piece)
+            if piece := one_line("".join(self.pieces[self.link_from :])):
+                self.anchors.append(piece)
                 if len(piece) > len(self.link_text):
                     self.link_text = piece
             self.link_from = 0
         if self.stress_from >= 0:
-            if piece := one_line("".join(pieces[self.stress_from :])):
-                stressed.append(piece)
+            if piece := one_line("".join(self.pieces[self.stress_from :])):
+                self.stressed.append(piece)
             self.stress_from = 0
-        text = "".join(pieces)
-        pieces.clear()
-        if box.level == "pre":
-            runs.extend(_preformatted(text, box, anchors, stressed))
-        elif not (anchors or stressed):
-            if text := one_line(text):
-                runs.append(Run(text, box, (), ()))
-            return
-        elif anchors and text.strip() == anchors[0]:  # a menu's item, already clean
-            runs.append(Run(anchors[0], box, (anchors[0],), tuple(stressed)))
-        elif text := one_line(text):
-            runs.append(Run(text, box, tuple(anchors), tuple(stressed)))
-        anchors.clear()
-        stressed.clear()
 
 
 def _preformatted(text: str, box: Box, anchors: list[str], stressed: list[str]) -> list[Run]:

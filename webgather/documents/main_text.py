@@ -21,7 +21,7 @@ LIST_PROSE_BYTES = 600  # the most that a list says besides its entries
 MENU_ITEM_BYTES = 20
 SHORT_LINE_WORTH = 0.2
 CLUTTER_COST = 0.5
-MAX_RUN_COST = 30
+MAX_CLUTTER_BYTES = 60  # a longer run costs no more
 HALVING_DISTANCE = 600  # so much clutter between the headline and a box halves the box's worth
 
 _SENTENCE_END = frozenset('。！？.!?”"」；;')
@@ -108,7 +108,7 @@ def _best_box(page: _Page, boxes: list[Box]) -> Box:
     worth_before, cost_before = [worth], [cost]
     for size, prose, clutter in zip(page.sizes, page.prose, page.clutter, strict=True):
         if clutter:
-            charge = size * CLUTTER_COST if size * CLUTTER_COST < MAX_RUN_COST else MAX_RUN_COST
+            charge = (size if size < MAX_CLUTTER_BYTES else MAX_CLUTTER_BYTES) * CLUTTER_COST
             worth, cost = worth - charge, cost + charge
         else:
             worth += prose or size * SHORT_LINE_WORTH
