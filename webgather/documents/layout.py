@@ -169,11 +169,9 @@ class _Walker:
         if box.level == "pre":
             self.runs.extend(_preformatted(text, box, anchors, stressed))
         elif (anchors and text == anchors[0]) or (text := one_line(text)):  # a menu's item is already clean
-            self.runs.append(Run(text, box, (*anchors,) if anchors else (), (*stressed,) if stressed else ()))
-        if anchors:
-            anchors.clear()
-        if stressed:
-            stressed.clear()
+            self.runs.append(Run(text, box, tuple(anchors), tuple(stressed)))
+        anchors.clear()
+        stressed.clear()
 
     def cut_open_marks(self) -> None:
         """A link or a stress that spans several runs marks its part of each."""

@@ -67,9 +67,10 @@ def _measured(layout: Layout, headline_at: int) -> _Page:
     runs = layout.runs
     sizes, linked, prose = [], [], []
     for run in runs:
-        text = run.text
-        size = len(text) if text.isascii() else len(text.encode())
-        link = _is_link(text, run.anchors, run.box.level) if run.anchors else False
+        text, anchors = run.text, run.anchors
+        size = len(text.encode())
+        # Most are a menu's items.
+        link = ((text == anchors[0] and "http" not in text) or _is_link(run)) if anchors else False
         sizes.append(size)
         linked.append(link)
         prose.append(0 if link or (size < PROSE_BYTES and text[-1] not in _SENTENCE_END) else size)
@@ -91,9 +92,8 @@ def _measured(layout: Layout, headline_at: int) -> _Page:
     )
 
 
-def _is_link(text: str, anchors: tuple[str, ...], level: str) -> bool:
-    if text == anchors[0] and "http" not in text:  # a menu's item, as most are
-        return True
+def _is_link(run: Run) -> bool:
+    text, anchors, level = run.text, run.anchors, run.box.level
     unlinked = len(text) - sum(map(len, anchors))
     if len(anchors) >= 4 and unlinked <= 3 * len(anchors):  # a menu, with a mark between its items
         return True
