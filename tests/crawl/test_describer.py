@@ -1,10 +1,12 @@
 """Pages are examined in a worker's second process, and what happens there costs no other page."""
 
 import signal
+import sys
 
 import psutil
+import pytest
 
-from tests.support.crawls import finish, page, paths, until
+from tests.support.crawls import all_ended, finish, page, paths, until
 
 # A hook that acts on the pages named for it. Files beside it are its memory and its signals.
 HOOK = """
@@ -52,20 +54,25 @@ def test_fetching_goes_on_while_a_page_is_examined(crawls):
     assert paths(crawls.profiles(), site) == {"/", *pages}
 
 
-def test_ctrl_c_ends_a_hook_that_never_returns(crawls):
+def stuck_crawl(crawls):
+    """The command, its describer, and the settings file as the hook sees it."""
     with_hook(crawls)
     command = crawls.start("crawl", crawls.site({"/": page("Stuck")}).url)
     note = crawls.data / "stuck"
     pid, config = until(lambda: note.exists() and note.read_text()).split(" ", 1)
-    describer = psutil.Process(int(pid))
+    return command, psutil.Process(int(pid)), config
+
+
+def test_ctrl_c_ends_a_hook_that_never_returns(crawls):
+    command, describer, config = stuck_crawl(crawls)
     command.send_signal(signal.SIGINT)
     finish(command, 130)
-
-    def has_ended():
-        try:
-            return describer.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    until(has_ended, 10)
+    until(lambda: all_ended([describer]), 10)
     assert config == str(crawls.data / "webgather.toml")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it ends once the hook returns")
+def test_a_hook_that_never_returns_ends_with_its_killed_worker(crawls):
+    _, describer, _ = stuck_crawl(crawls)
+    describer.parent().kill()
+    until(lambda: all_ended([describer]), 10)

@@ -9,7 +9,7 @@ from random import Random
 import psutil
 import pytest
 
-from tests.support.crawls import RESOLVER, finish, in_turn, page, paths, until
+from tests.support.crawls import RESOLVER, all_ended, finish, in_turn, page, paths, until
 from tests.support.website import Reply
 
 CRAMPED_DISK = """
@@ -71,16 +71,6 @@ def hang(crawls):
         over.wait()
 
     return never_answer
-
-
-def all_ended(processes):
-    def ended(process):
-        try:
-            return process.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    return all(map(ended, processes))
 
 
 def test_any_signal_stops_everything_and_only_the_interrupted_page_is_fetched_again(crawls, hang):

@@ -9,6 +9,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from textwrap import dedent
 
+import psutil
+
 from tests.support.website import Reply, Website
 from webgather.settings.model import Settings
 from webgather.store.opening import open_store
@@ -120,3 +122,13 @@ def finish(process, status=0):
 
 def paths(profiles, site):
     return {url.removeprefix(site.url) for url in profiles if url.startswith(f"{site.url}/")}
+
+
+def all_ended(processes):
+    def ended(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    return all(map(ended, processes))

@@ -90,7 +90,7 @@ class Describer:
         self._process.join()
 
     def kill(self) -> None:
-        """It ends by itself when the worker does, but not while a parser or a regex keeps the GIL."""
+        """It ends with the worker, but only on Linux does it while a parser or a regex keeps the GIL."""
         self._process.kill()
 
     async def _listen(self, answers: asyncio.StreamReader) -> None:

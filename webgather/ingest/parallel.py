@@ -1,9 +1,11 @@
 """Describing many pages on all cores, in order and in bounded memory."""
 
+import fcntl
 import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -71,6 +73,9 @@ def _start(knowledge_files: dict[str, str]) -> None:
 
 def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
+        if sys.platform == "linux":  # the pipe's closing then sends a fatal signal, which needs no GIL
+            fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, os.getpid())
+            fcntl.fcntl(parent.sentinel, fcntl.F_SETFL, os.O_ASYNC)
         parent.join()
         os._exit(1)
 
