@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from markupsafe import Markup, escape
 from msgspec import Struct
@@ -15,7 +16,7 @@ from webgather.documents.layout import lay_out
 from webgather.documents.parse import parse
 from webgather.documents.tree import Tree
 from webgather.errors import Unreadable
-from webgather.profiles.privacy import mask_ids
+from webgather.profiles.privacy import count_ids, mask_ids
 from webgather.records.capture import Capture
 from webgather.records.document import Document
 
@@ -109,7 +110,7 @@ def line_pieces(text: str, main_text: str, resolve: Resolve) -> Iterator[Piece]:
 
 
 def _link(href: str | None) -> tuple[Piece, Piece] | None:
-    if not href or mask_ids(href) != href:
+    if not href or count_ids(unquote(href)):
         return None
     return Piece("", f'<a href="{escape(href)}" rel="nofollow">'), Piece("", "</a>")
 

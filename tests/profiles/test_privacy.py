@@ -12,15 +12,51 @@ FULL_WIDTH = "".join(chr(ord(character) + 0xFEE0) for character in NUMBER)
 
 
 @pytest.mark.parametrize(
-    "written", [NUMBER, NUMBER.lower(), FULL_WIDTH, "110105 19491231 002X", "110105-1949-1231-002X"]
+    ("written", "masked"),
+    [
+        (NUMBER, MASKED),
+        (NUMBER.lower(), MASKED),
+        (FULL_WIDTH, FULL_WIDTH[:6] + "*" * 12),
+        ("110105 19491231 002X", "110105 ******** ****"),
+        ("110105-1949-1231-002X", "110105-****-****-****"),
+        ("1101 0519 4912 3100 2X", "1101 0*** **** **** **"),
+        ("11010519491231002 X", "110105*********** *"),
+        ("7 1101051949\n1231002X 85", "7 110105****\n******** 85"),
+        (f"20230101{NUMBER}85", f"20230101{MASKED}85"),
+        (NUMBER * 2, MASKED * 2),
+    ],
 )
-def test_a_valid_number_is_masked_however_it_is_typed(written):
-    assert mask_ids(f"身份证号{written}，") == f"身份证号{written[:6].ljust(len(written), '*')}，"
+def test_a_valid_number_is_masked_however_it_is_typed(written, masked):
+    assert mask_ids(f"身份证号{written}，") == f"身份证号{masked}，"
 
 
-@pytest.mark.parametrize("other", ["110105194912310021", "9" + NUMBER, "202401051234567890", "13800138000"])
+@pytest.mark.parametrize(
+    "other",
+    [
+        "110105194912310021",
+        "202401051234567890",
+        "13800138000",
+        "110105\n19491231002X",  # a code, and a student number in the next cell
+        "9110105 19491231 002X",
+        "5" + "770105194912310022",  # valid, but of no province
+    ],
+)
 def test_other_numbers_are_left_alone(other):
     assert mask_ids(other) == other
+
+
+@pytest.mark.parametrize("lines", [[NUMBER[:10], NUMBER[10:]], list(NUMBER)])
+def test_a_number_that_a_table_breaks_over_lines_or_cells_is_masked(profile_of, lines):
+    profile = profile_of("1", "张三", *lines, "3000")
+    assert profile.text.replace("\n", "").endswith("*" * 12 + "3000")
+    assert profile.masked_ids == 1
+
+
+@given(st.text("0123456789 \n-X名"), st.text("0123456789 \n-X名"))
+def test_whatever_stands_beside_a_number_it_is_masked_and_the_text_keeps_its_length(before, after):
+    masked = mask_ids(before + NUMBER + after)
+    assert len(masked) == len(before + NUMBER + after)
+    assert masked[len(before) + 6 :].startswith("*" * 12)
 
 
 @given(st.from_regex(r"[1-6][1-5][0-9]{4}19[0-9]{2}0[1-9]1[0-9]{4}", fullmatch=True))

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from webgather.profiles.keywords import KeywordPicker
     from webgather.templates.library import Templates
 
+RULES_EDITION = 2  # raise it when stored pages need describing again, as after a change in masking
 MAX_FILE_BYTES = 64 * 2**20
 _WATCH_WORDS = "watch_words.json"
 _HOOKS = "hooks.json"
@@ -56,7 +57,7 @@ class Knowledge:
         Templates are left out: every crawl finds some, and each is applied to its own pages as it changes.
         """
         files = {name: text for name, text in self.files.items() if not name.startswith("templates/")}
-        return xxh3_64_hexdigest(json.dumps([files, builtin_files()], sort_keys=True).encode())
+        return xxh3_64_hexdigest(json.dumps([files, builtin_files(), RULES_EDITION], sort_keys=True).encode())
 
     @cached_property
     def segmenter(self) -> Segmenter:

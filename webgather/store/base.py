@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 
 from msgspec import Struct
 
+from webgather.profiles.privacy import mask_ids
 from webgather.records.capture import Capture, Visit
 from webgather.records.document import Link
 from webgather.records.page import Page, Terms
@@ -36,7 +37,9 @@ class Loaded(Struct, frozen=True):
     profile: Profile | None = None
 
     def referrer_of(self, url: str) -> Referrer | None:
-        return next((Referrer(self.url, link.anchor) for link in self.links if link.url == url), None)
+        return next(
+            (Referrer(self.url, mask_ids(link.anchor)) for link in self.links if link.url == url), None
+        )
 
 
 def loaded(standing: Standing, packed: Mapping[Part, bytes | None]) -> Loaded:
