@@ -48,3 +48,24 @@ def test_the_same_notice_published_on_another_day_is_not_a_copy(profile_of):
 def test_a_page_with_much_more_text_or_with_none_is_not_a_copy(is_copy):
     assert not is_copy(RULES[:9], RULES)
     assert not is_copy([], [])
+
+
+def test_notices_from_one_form_with_other_attachments_are_not_copies(is_copy):
+    physics, chemistry = (
+        [*RULES, Block(f"附件【{name}】已下载{count}次", main=False, anchors=(name,))]
+        for name, count in (("物理学院名单.xlsx", 3), ("化学学院名单.xlsx", 3))
+    )
+    assert not is_copy(physics, chemistry)
+    assert is_copy(
+        physics, [*RULES, Block("物理学院名单.xlsx 8次", main=False, anchors=("物理学院名单.xlsx",))]
+    )
+    assert is_copy(physics, RULES)
+
+
+def test_posters_over_the_same_few_words_are_not_copies(profile_of):
+    first, mirrored, second = (
+        profile_of("欢迎广大师生参加！", title="学术讲座", images=(image,)).fingerprint
+        for image in ("http://a.edu.cn/1.jpg", "https://b.edu.cn/1.jpg", "http://a.edu.cn/2.jpg")
+    )
+    assert are_duplicates(first, mirrored)
+    assert not are_duplicates(first, second)

@@ -7,7 +7,7 @@ from xxhash import xxh3_128_hexdigest
 from webgather.profiles.bilingual import split_languages
 from webgather.profiles.categories.subject import subject_of
 from webgather.profiles.descriptor import rank_passages
-from webgather.profiles.fingerprint import fingerprint
+from webgather.profiles.fingerprint import enclosures, fingerprint
 from webgather.profiles.keywords import count_words
 from webgather.profiles.knowledge import Knowledge
 from webgather.profiles.passages import Passage, divide
@@ -39,6 +39,7 @@ def describe(
     choice = knowledge.categories.choose(subject)
     mix = mix_of(f"{subject.title}\n{subject.text}")
     shares = split_languages(mix, prose, knowledge.segmenter)
+    lines = [passage.folded for passage in main] + enclosures(document)
     return Profile(
         url=document.url,
         id=xxh3_128_hexdigest(document.url.encode()),
@@ -66,7 +67,7 @@ def describe(
         parts=tuple(_part(language, title, share, knowledge) for language, share in shares.items()),
         anchors=tuple(map(mask_ids, anchors)),
         inlinks=inlinks,
-        fingerprint=fingerprint(subject.title, [passage.folded for passage in main], document.published_at),
+        fingerprint=fingerprint(subject.title, lines, document.published_at),
         template=document.template,
         masked_ids=masked_ids,
         restricted=capture.restricted,

@@ -12,9 +12,15 @@ from datetime import datetime
 
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
+from webgather.documents.wanted import DOCUMENT_SUFFIXES, suffix_of
+from webgather.records.document import Document
+from webgather.text.folding import fold
+
 BUCKETS = 24
 MAX_ADDED_SHARE = 0.15  # of the longer page's characters
 MAX_ADDED_LINES = 4
+MAX_CAPTION_CHARACTERS = 100  # a page with no more text than this says the rest in its pictures
+ATTACHMENT_LINES = 10  # after the main text
 
 _PRINT_MARK = re.compile(
     r"\W{0,3}(?:打印|列印|print(?:able|er-?friendly)?)(?:版本?|预览|页|本页|version|view)?\W{0,3}"
@@ -46,6 +52,22 @@ def fingerprint(folded_title: str, folded_lines: Sequence[str], published_at: da
     text = b"".join(lines)
     day = published_at.date().isoformat() if published_at else ""
     return ":".join([xxh3_64_hexdigest(text), day, str(len(text.decode())), str(len(lines)), buckets.hex()])
+
+
+def enclosures(document: Document) -> list[str]:
+    """Lines for what else tells two notices from one form apart: their attachments, or their posters."""
+    main = [at for at, block in enumerate(document.blocks) if block.main]
+    if not main:
+        return []
+    names = [
+        fold(anchor)
+        for block in document.blocks[main[-1] + 1 : main[-1] + 1 + ATTACHMENT_LINES]
+        for anchor in block.anchors
+        if block.text.startswith("附件") or suffix_of(anchor) in DOCUMENT_SUFFIXES
+    ]
+    if document.images and sum([len(document.blocks[at].text) for at in main]) <= MAX_CAPTION_CHARACTERS:
+        names += [image.split("/", 3)[-1] for image in document.images]  # a mirror has another host
+    return names
 
 
 def are_duplicates(first: str, second: str) -> bool:
