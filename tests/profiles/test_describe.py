@@ -84,6 +84,12 @@ def test_the_summary_is_whole_sentences_without_the_byline(profile_of):
     assert len(profile.summary) < 140
 
 
+def test_a_sentence_that_goes_on_over_several_lines_is_summarised_whole(profile_of):
+    lines = ["根据通知精神，现将放假安排通知如下：", "1.元旦放假一天；", "2.春节放假八天。"]
+    assert profile_of("各单位：", *lines).summary == "".join(lines)
+    assert profile_of(lines[0], "元旦放假一天", "春节放假八天").summary == lines[0]
+
+
 def test_a_page_without_sentences_is_summarised_by_its_description_or_its_beginning(profile_of):
     assert profile_of("招生", "就业", description="学校首页").summary == "学校首页"
     assert profile_of("招生", "就业").summary == "招生 就业"

@@ -11,6 +11,7 @@ from webgather.text.sentences import sentences
         ["他说：“明天开会。”", "大家都同意！", "真的吗？"],
         ["会议改期了!", "详见 www.example.edu.cn 的通知。"],
         ["Dr. Li paid 3.5 yuan, e.g. for tea. ", "J. K. Wang did not! ", "Why?"],
+        ["It is on Jan. 5 in Rm. 201. ", "All are welcome."],
         ["1. Open the file. ", "Then close it."],
         ["标题\n", "正文没有句号"],
     ],

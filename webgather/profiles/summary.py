@@ -28,13 +28,31 @@ def summarise(document: Document, passages: Sequence[Passage], keywords: Sequenc
 
 
 def _whole_sentences(title: str, passages: Sequence[Passage]) -> Iterator[str]:
-    for passage in passages:
-        block = passage.block
-        if block.tag in HEADINGS or block.text == title or block.text in block.anchors:
-            continue
-        for sentence in sentences(block.text):
-            if is_whole(sentence) and _MIN_SENTENCE_BYTES <= _size(sentence) <= MAX_SENTENCE_BYTES:
-                yield sentence
+    pieces = (
+        piece
+        for passage in passages
+        if (block := passage.block).tag not in HEADINGS
+        and block.text != title
+        and block.text not in block.anchors
+        for piece in sentences(block.text)
+    )
+    return (each for each in _completed(pieces) if _MIN_SENTENCE_BYTES <= _size(each) <= MAX_SENTENCE_BYTES)
+
+
+def _completed(pieces: Iterator[str]) -> Iterator[str]:
+    """A notice's sentence often goes on over several lines, after "如下：" and between semicolons."""
+    begun = ""
+    for piece in pieces:
+        goes_on = piece.endswith("；") or (piece.endswith("：") and "，" in piece)
+        if begun and (not (goes_on or is_whole(piece)) or _size(begun + piece) > SUMMARY_BYTES):
+            yield begun
+            begun = ""
+        if goes_on:
+            begun += piece
+        elif is_whole(piece):
+            yield begun + piece
+            begun = ""
+    yield begun
 
 
 def _opening_lines(document: Document, passages: Sequence[Passage]) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 _CLOSERS = "”’\"'」』）)】》"
 _MARK = re.compile(rf"[。！？!?.\n][。！？!?.]*[{_CLOSERS}]*")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|No|Fig|Vol|Dept|vs|cf|al|e\.g|i\.e|[ap]\.m)|^[\d.]+)\.\Z"
+    r"(?:\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|No|Fig|Vol|Dept|Univ|Rm|vs|cf|al|e\.g|i\.e|[ap]\.m"
+    r"|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)|^[\d.]+)\.\Z"
 )
 _LONGEST_ABBREVIATION = 12
 
