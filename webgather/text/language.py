@@ -1,5 +1,7 @@
 """Telling Chinese from English by content. What a page declares is too often wrong to be asked."""
 
+import re
+
 from msgspec import Struct
 
 # Counting bytes of UTF-8 is many times faster than any pattern. The common Han characters begin with
@@ -22,6 +24,7 @@ _FUNCTION_WORDS = (
     b" on ",
     b" for ",
 )
+_GLOSS = re.compile(r"(?<=[a-z]) \([\u4e00-\u9fff]{1,20}\)")  # Wang Xiaoming (王小明)
 _WORDS_PER_FUNCTION_WORD = 6
 _HAN_PER_WORD = 1.6
 _LETTERS_PER_WORD = 5
@@ -50,6 +53,8 @@ def mix_of(text: str) -> Mix:
     latin_words = len(data.translate(None, _NOT_LATIN)) / _LETTERS_PER_WORD
     prose_words = min(latin_words, sum(map(data.count, _FUNCTION_WORDS)) * _WORDS_PER_FUNCTION_WORD)
     english = max(prose_words, latin_words * _TERM_WEIGHT)
+    if english < han / _HAN_PER_WORD < latin_words and ")" in text:
+        han = len(_GLOSS.sub("", text).encode(errors="replace").translate(None, _NOT_HAN))
     other = len(data.translate(None, _NOT_OTHER_SCRIPT)) / _LETTERS_PER_WORD
     if han and (kana := data.count(_HIRAGANA)) * 4 > han:  # Japanese, whose Han characters are not Chinese
         han, other = 0, other + (han + kana) / _HAN_PER_WORD
