@@ -10,6 +10,19 @@ def test_a_text_is_shown_with_its_words_tags_levels_keywords_and_category(webgat
     assert not data.exists()
 
 
+def test_a_texts_first_line_is_its_title(webgather):
+    shown = webgather(
+        "analyze", "关于图书馆寒假开放时间的通知\n寒假期间阅览室每天上午开放，借阅图书的还书日期顺延。"
+    ).stdout
+    assert "Title: 关于图书馆" in shown and "Category: library" in shown
+
+
+def test_an_imported_file_is_analysed_by_its_address(webgather, tmp_path):
+    (file := tmp_path / "match.html").write_text(PAGE)
+    webgather("import", file)
+    assert "Title: 联赛战报" in webgather("analyze", file.as_uri()).stdout
+
+
 def test_a_page_that_is_not_stored_is_fetched_once(webgather, website):
     site = website({"/": PAGE})
     analysis = json.loads(webgather("analyze", site.url + "/", "--json").stdout)

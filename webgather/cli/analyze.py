@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from webgather.records.capture import Capture
     from webgather.settings.model import Settings
 
+SCHEMES = ("http://", "https://", "ftp://", "news:", "file:///")
 WORDS_SHOWN = 300
 TEXTS_SHOWN = 12  # of each level
 
@@ -33,7 +34,7 @@ def analyze(
 
     settings = load_settings()
     knowledge = load_knowledge(settings)
-    if subject.lower().startswith(("http://", "https://", "ftp://", "news:")) and len(subject.split()) == 1:
+    if subject.lower().startswith(SCHEMES) and len(subject.split()) == 1:
         try:
             document = read(_capture(subject, settings), knowledge)
         except Unreadable as error:
@@ -57,14 +58,16 @@ def _capture(address: str, settings: "Settings") -> "Capture":
     from webgather.documents.addresses import normalise
     from webgather.store.opening import open_store
 
-    if not (url := normalise(address)):
+    if not (url := address if address.startswith("file:") else normalise(address)):
         raise UserError(f"{address} is not a valid address.")
     if settings.elasticsearch_url or settings.data.exists():
         with open_store(settings) as store:
             if capture := store.capture(url):
                 return capture
     if not url.startswith("http"):
-        raise UserError(f"{url} is not stored, and only web pages are fetched here. Crawl it first.")
+        raise UserError(
+            f"{url} is not stored, and only web pages are fetched here. Crawl or import it first."
+        )
     try:
         return fetch(url, settings)
     except FetchFailed as error:

@@ -4,6 +4,8 @@ from datetime import UTC, datetime
 
 from msgspec import Struct
 
+from webgather.documents.lines import one_line
+from webgather.documents.names import MAX_FIRST_LINE_CHARACTERS
 from webgather.profiles.categories.subject import subject_of
 from webgather.profiles.describe import describe
 from webgather.profiles.knowledge import Knowledge
@@ -12,6 +14,7 @@ from webgather.profiles.privacy import mask_document
 from webgather.records.capture import Capture, Visit
 from webgather.records.document import Block, Document
 from webgather.records.profile import Descriptor, Part
+from webgather.text.sentences import is_whole
 
 
 class Analysis(Struct, frozen=True):
@@ -29,8 +32,10 @@ class Analysis(Struct, frozen=True):
 
 
 def document_of_text(text: str) -> Document:
-    lines = (" ".join(line.split()) for line in text.splitlines())
-    return Document(url="", title="", blocks=tuple(Block(line) for line in lines if line))
+    """A short first line that is no sentence is its title."""
+    lines = [line for line in map(one_line, text.splitlines()) if line]
+    is_titled = len(lines) > 1 and len(lines[0]) <= MAX_FIRST_LINE_CHARACTERS and not is_whole(lines[0])
+    return Document(url="", title=lines[0] if is_titled else "", blocks=tuple(map(Block, lines)))
 
 
 def analyse(document: Document, knowledge: Knowledge) -> Analysis:
