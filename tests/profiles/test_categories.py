@@ -1,3 +1,4 @@
+import gzip
 import json
 import random
 
@@ -190,6 +191,52 @@ def test_a_few_examples_in_the_other_language_are_enough_for_its_pages():
         }
     )
     assert choose("清晨，我们沿着小路走到湖边，看见一只白鹭站在浅水里，很久都没有离开。").category == "birds"
+
+
+def test_a_lone_example_in_the_other_language_does_not_claim_that_languages_pages():
+    shuffler = random.Random(1)
+    words = {
+        "茶": "龙井 普洱 茶叶 茶壶 冲泡 红茶 绿茶 茶园",
+        "安全": "消防 演练 疏散 隐患 灭火器 值班 巡查 警报",
+    }
+    texts = {
+        name: ["，".join(shuffler.sample(own.split(), 5)) for _ in range(20)] for name, own in words.items()
+    }
+    texts["安全"].append("Fire drill. All buildings will be cleared at ten on Monday.")
+    choice = trained_on(texts)(
+        "The football team won the league final on Monday after a goal by the striker."
+    )
+    assert choice.category == "sports"
+
+
+def test_a_trained_category_can_be_shown_and_disabled(webgather, tmp_path, settings, profile_of):
+    (file := tmp_path / "examples.jsonl").write_text(examples({"Green Tea": TEA, "birds": BIRDS}))
+    webgather("categories", "train", file)
+    assert profile_of(TEA, knowledge=load_knowledge(settings)).category == "Green Tea"
+    (settings.data / "categories/Green Tea.toml").write_text("enabled = false")
+    assert "enabled = false" in webgather("categories", "show", "Green Tea").stdout
+    assert profile_of(TEA, knowledge=load_knowledge(settings)).category is None
+
+
+def test_an_examples_text_is_read_as_import_reads_it_or_else_reported(webgather, tmp_path):
+    rows = [
+        {"category": "tea", "title": "Note", "content": TEA},
+        {"category": "tea", "title": "Note", "text": TEA.split()[1:]},
+        {"category": "birds", "title": "Note", "body": BIRDS},
+        {"category": "birds", "title": "Heron and egret"},
+        {"category": "birds", "title": "Note", "正文": BIRDS},
+    ]
+    (file := tmp_path / "examples.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    done = webgather("categories", "train", file, "--json")
+    assert json.loads(done.stdout)["examples"] == {"tea": 2, "birds": 2}
+    assert "examples.jsonl:5: no `text`. If that is `正文`" in done.stderr
+
+
+def test_examples_in_a_gzip_that_is_cut_short_are_refused(webgather, tmp_path):
+    file = tmp_path / "examples.jsonl.gz"
+    file.write_bytes(gzip.compress(examples({"tea": TEA, "birds": BIRDS}).encode())[:-20])
+    done = webgather("categories", "train", file, check=False)
+    assert done.returncode == 1 and "examples.jsonl.gz: the gzip is damaged or cut short" in done.stderr
 
 
 def test_examples_that_are_all_alike_ask_nothing_more_of_other_categories():

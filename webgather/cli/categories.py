@@ -10,10 +10,12 @@ from webgather.cli.terminal import say, show, show_json
 from webgather.errors import UserError
 
 if TYPE_CHECKING:
+    from webgather.ingest.userfiles import Row
     from webgather.profiles.categories.training import Example
     from webgather.profiles.knowledge import Knowledge
 
 MAX_PROBLEMS_SHOWN = 10
+MAX_DETAIL_CHARACTERS = 40  # of an id or a date, as opposed to a text
 
 commands = typer.Typer()
 group = typer.Typer(help="List, read and train the categories.", no_args_is_help=True)
@@ -95,10 +97,19 @@ def _examples(file: Path, knowledge: "Knowledge") -> Iterator["Example"]:
         try:
             if isinstance(row, Problem):
                 raise ValueError(row.reason)
-            yield example_of(row.values, knowledge)
-        except ValueError as error:
+            yield example_of(_fields_of(row), knowledge)
+        except (ValueError, UserError) as error:
             skipped += 1
             if skipped <= MAX_PROBLEMS_SHOWN:
                 say(f"{row.place}: {error}")
     if skipped:
         say(f"Rows passed over: {skipped}.")
+
+
+def _fields_of(row: "Row") -> dict[str, object]:
+    """An example may be a title alone, but not because its text is under a name that is not read."""
+    title, text = row.text("title"), row.body()
+    for name, value in () if text else row.values.items():
+        if name not in ("category", "title", "url") and len(str(value)) > MAX_DETAIL_CHARACTERS:
+            raise ValueError(f"no `text`. If that is `{name}`, rename it")
+    return {"category": row.values.get("category"), "title": title, "text": text}

@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
-from typing import Any
 
 import msgspec
 
@@ -23,27 +22,27 @@ def row_capture(row: Row | Problem) -> Capture | Problem:
     if isinstance(row, Problem):
         return row
     try:
-        return _capture_of(row.values)
+        return _capture_of(row)
     except (UserError, UnicodeError) as error:
         return Problem(row.place, str(error))
 
 
-def _capture_of(values: dict[str, Any]) -> Capture:
-    written = _text(values, "url").strip()
+def _capture_of(row: Row) -> Capture:
+    written = row.text("url").strip()
     url = written if written.startswith("file:///") else normalise(written)
     if not url:
         raise UserError(f"`url` must be a full address, not {written[:80]!r}" if written else "no `url`")
-    html, title = _text(values, "html"), _text(values, "title")
-    text = _text(values, "text") or _text(values, "content") or _text(values, "body")
+    html, title = row.text("html"), row.text("title")
+    text = row.body()
     zone = site_zone(url, has_chinese(html or title + text))
     if html:
         body, content_type = html.encode(), "text/html; charset=utf-8"
     elif text.strip() or title.strip():
         details = {
-            "author": _text(values, "author", ", "),
-            "published_at": _time(values, "published_at", zone),
-            "filetype": _text(values, "filetype") or _filetype(url),
-            "fields": _fields(values),
+            "author": row.text("author", ", "),
+            "published_at": _time(row, "published_at", zone),
+            "filetype": row.text("filetype") or _filetype(url),
+            "fields": _fields(row),
         }
         record = {"title": title, "text": text} | {name: value for name, value in details.items() if value}
         body, content_type = msgspec.json.encode(record), TEXT_RECORD
@@ -55,18 +54,9 @@ def _capture_of(values: dict[str, Any]) -> Capture:
         content_type,
         datetime.now(UTC),
         source=_SOURCES.get(url.partition(":")[0], "web"),
-        restricted=_text(values, "restricted").strip().lower() not in ("", "false", "0", "no"),
-        modified_at=_time(values, "updated_at", zone),
+        restricted=row.text("restricted").strip().lower() not in ("", "false", "0", "no"),
+        modified_at=_time(row, "updated_at", zone),
     )
-
-
-def _text(values: dict[str, Any], name: str, separator: str = "\n") -> str:
-    """A spider's selector gives a list of texts."""
-    value = values.get(name)
-    pieces = value if isinstance(value, list) else [value]
-    if any(isinstance(piece, dict | list) for piece in pieces):
-        raise UserError(f"`{name}` must be text")
-    return separator.join(str(piece) for piece in pieces if piece is not None)
 
 
 def _filetype(url: str) -> str:
@@ -76,16 +66,16 @@ def _filetype(url: str) -> str:
     return "html" if url.startswith("http") else "txt"
 
 
-def _fields(values: dict[str, Any]) -> dict[str, str]:
-    fields = values.get("fields")
+def _fields(row: Row) -> dict[str, str]:
+    fields = row.values.get("fields")
     if isinstance(fields, str):  # as SOIF carries them
         with suppress(msgspec.DecodeError):
             fields = msgspec.json.decode(fields)
     return {name: str(value) for name, value in fields.items()} if isinstance(fields, dict) else {}
 
 
-def _time(values: dict[str, Any], name: str, zone: tzinfo) -> datetime | None:
-    text = _text(values, name).strip()
+def _time(row: Row, name: str, zone: tzinfo) -> datetime | None:
+    text = row.text(name).strip()
     if unix := _UNIX_TIME.fullmatch(text):
         return datetime.fromtimestamp(int(unix[1]), zone)
     with suppress(ValueError):

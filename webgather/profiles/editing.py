@@ -18,6 +18,7 @@ from webgather.settings.model import Settings
 from webgather.text.dictionaries import read_dictionary
 
 _PLAIN_NAME = re.compile(r"\w[\w-]{0,63}")
+_CATEGORY_ID = re.compile(r"\w[\w &、-]{0,63}")
 
 
 class CategoryFile(Struct, frozen=True):
@@ -69,7 +70,7 @@ def list_category_files(settings: Settings) -> list[str]:
     """The id of each category that has a file, built in or the user's, even if it is disabled."""
     own = (path.name for path in (settings.data / "categories").glob("*.toml"))
     ids = {name.removesuffix(".toml") for name in (*builtin_files(), *own)}
-    return sorted(filter(_PLAIN_NAME.fullmatch, ids))
+    return sorted(filter(_CATEGORY_ID.fullmatch, ids))
 
 
 def category_file(settings: Settings, id: str) -> CategoryFile:
@@ -93,8 +94,8 @@ def save_category_file(settings: Settings, id: str, text: str) -> None:
 
 
 def _category_path(settings: Settings, id: str) -> Path:
-    if not _PLAIN_NAME.fullmatch(id):
-        raise UserError("Name a category with up to 64 letters, digits, - and _.")
+    if not _CATEGORY_ID.fullmatch(id):
+        raise UserError("Name a category with up to 64 letters, digits, spaces and - _ & 、.")
     return settings.data / "categories" / f"{id}.toml"
 
 

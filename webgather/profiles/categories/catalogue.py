@@ -19,12 +19,18 @@ MODEL_FILE = "trained.json"
 class Categories:
     def __init__(self, own_files: Mapping[str, str], segmenter: Segmenter) -> None:
         self._own_files = own_files
+        self._own_definitions = {
+            name: text for name, text in own_files.items() if name.lower().endswith(".toml")
+        }
         self._segmenter = segmenter
 
     def choose(self, subject: Subject) -> Choice | None:
         """What the user taught comes first. A page that fits none of that is left to the knowledge base."""
         tally = self.scorer.tally(subject)
-        return (self.model and self.model.choose(subject, tally)) or self.scorer.choose(subject, tally)
+        taught = self.model.choose(subject, tally) if self.model else None
+        return (
+            taught if taught and taught.category not in self._disabled else self.scorer.choose(subject, tally)
+        )
 
     def name(self, id: str, locale: str) -> str:
         """What to show for a category in `en`, `zh_Hans` or `zh_Hant`. One with no name shows its id."""
@@ -36,8 +42,11 @@ class Categories:
 
     @cached_property
     def defined(self) -> dict[str, Category]:
-        own = {name: text for name, text in self._own_files.items() if name.lower().endswith(".toml")}
-        return read_categories(builtin_files(), own)
+        return read_categories(builtin_files(), self._own_definitions)
+
+    @cached_property
+    def _disabled(self) -> set[str]:
+        return {name.rpartition(".")[0] for name in self._own_definitions} - self.defined.keys()
 
     @cached_property
     def model(self) -> "Model | None":
