@@ -9,6 +9,7 @@ from webgather.documents.attachments.reading import read_attachment
 from webgather.documents.feeds import is_feed, read_feed
 from webgather.documents.html import read_html
 from webgather.documents.listings import LISTING, read_listing
+from webgather.documents.messages import read_message
 from webgather.documents.names import file_name
 from webgather.documents.news import read_article
 from webgather.documents.plain import by_name_alone, read_plain_text, read_text_record
@@ -21,6 +22,10 @@ MAX_TEXT_BYTES = 50 * 2**20  # the most that the sitemap protocol allows
 
 _BEGINS_AS_HTML = re.compile(
     rb"[\xef\xbb\xbf\xfe\xff\s]*+<(?:!doctype html|html|head|body|\?xml|!--|meta)", re.I
+)
+_WEB_ARCHIVE = re.compile(
+    rb"(?:[\w-]{1,40}: [^\n]{0,1000}\n(?:[ \t][^\n]{0,1000}\n){0,9}){0,9}?Content-Type: multipart/related",
+    re.I,
 )
 _HTML_TAG = re.compile(rb"<(?:html|head|body|title|meta|script|div|p|a|h[1-6]|table|br)[\s>/]", re.I)
 
@@ -45,6 +50,8 @@ def parse(capture: Capture) -> Document:
         raise Unreadable(f"more than {MAX_TEXT_BYTES >> 20} MB of text")
     if media_type == "message/rfc822":
         return read_article(capture)
+    if _WEB_ARCHIVE.match(capture.body):
+        return read_html(_page_in_archive(capture))
     if is_binary(capture.body) or capture.body.startswith(b"{\\rtf"):
         if capture.source == "ftp":
             return by_name_alone(capture)
@@ -62,6 +69,16 @@ def _is_html(capture: Capture, media_type: str) -> bool:
         return True
     plain = media_type == "text/plain" or suffix_of(file_name(capture)) in PLAIN_SUFFIXES
     return not plain and _HTML_TAG.search(head) is not None
+
+
+def _page_in_archive(capture: Capture) -> Capture:
+    """MHTML (RFC 2557), as which sites export a DOC."""
+    for part in read_message(capture.body).walk():
+        if part.get_content_type() == "text/html" and isinstance(
+            body := part.get_payload(decode=True), bytes
+        ):
+            return replace(capture, body=body, content_type=str(part["content-type"]))
+    raise Unreadable("a web archive without a page")
 
 
 def _inflated(body: bytes) -> bytes:

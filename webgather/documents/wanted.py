@@ -26,6 +26,9 @@ _TEXT_TYPES = (
 )
 _CONTROL_BYTES = bytes([*range(9), *range(0x0E, 0x1A), *range(0x1C, 0x20)])
 _ASCII_IN_UTF16 = re.compile(rb"\0?(?:[\t-~]\0){6}")
+_OFFICE_2003 = re.compile(
+    rb"[\xef\xbb\xbf\s]{0,99}(?:<\?[^>]{0,200}>\s{0,99}){0,3}<(?:(?:ss:)?Workbook|w:wordDocument|pkg:package)\s"
+)
 _OFFICE_PARTS = (b"[Content_Types].xml", b"_rels/", b"docProps/", b"word/", b"xl/", b"ppt/", b"customXml/")
 
 
@@ -38,7 +41,7 @@ def wanted(content_type: str, name: str, head: bytes) -> bool:
     """Judge a response by its type, its file name or address, and its first bytes."""
     media_type = content_type.strip().lower()
     match container_of(head):
-        case "pdf":
+        case "pdf" | "office":
             return True
         case "ole":
             return wanted_address(name)
@@ -62,7 +65,7 @@ def has_readable_text(name: str) -> bool:
 
 def is_attachment(body: bytes) -> bool:
     """Whether `parse` will wait for another process, and so should be kept off an event loop."""
-    return container_of(body) in ("pdf", "ole", "zip")
+    return container_of(body) in ("pdf", "ole", "zip", "office")
 
 
 def container_of(head: bytes) -> str:
@@ -73,6 +76,8 @@ def container_of(head: bytes) -> str:
         return "ole"
     if head.startswith(b"\x1f\x8b"):
         return "gzip"
+    if _OFFICE_2003.match(head):
+        return "office"
     # A download script may print blank lines or a byte-order mark before the file.
     return "pdf" if head[:1024].lstrip(b"\xef\xbb\xbf\0 \t\r\n").startswith(b"%PDF-") else ""
 

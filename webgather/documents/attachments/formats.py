@@ -20,7 +20,9 @@ UNKNOWN_FORMAT = "an attachment is in a format that is not read"
 
 
 def contents_of(body: bytes) -> Contents:
-    return {"pdf": _pdf, "zip": _office_xml, "ole": _office_97}[container_of(body)](body)
+    return {"pdf": _pdf, "zip": _office_xml, "ole": _office_97, "office": _office_2003}[container_of(body)](
+        body
+    )
 
 
 def _pdf(body: bytes) -> Contents:
@@ -39,6 +41,13 @@ def _office_xml(body: bytes) -> Contents:
             if folder in folders:
                 return _gathered(filetype, blocks, *office_xml.properties(archive))
     return Contents(problem=UNKNOWN_FORMAT)
+
+
+def _office_2003(body: bytes) -> Contents:
+    body = body[body.index(b"<") :]
+    if b"Workbook" in body[:1000]:
+        return _gathered("xls", office_xml.single_sheet_blocks(body), "", "", None)
+    return _gathered("doc", office_xml.single_word_blocks(body), "", "", None)
 
 
 def _office_97(body: bytes) -> Contents:

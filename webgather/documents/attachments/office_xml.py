@@ -1,9 +1,10 @@
-"""The text of DOCX and PPTX files (ECMA-376)."""
+"""The text of DOCX and PPTX files (ECMA-376), and of the XML that sites export as DOC and XLS."""
 
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import Any
+from io import BytesIO
+from typing import IO, Any
 from zipfile import ZipFile
 
 from lxml import etree
@@ -23,7 +24,7 @@ def word_blocks(archive: ZipFile) -> Iterator[Block]:
     headings = _heading_styles(archive)
     parts = [found for found in map(_WORD_PART.fullmatch, archive.namelist()) if found]
     for part in sorted(parts, key=lambda found: found[1] != "document"):
-        for paragraph in _paragraphs(archive, part[0]):
+        for paragraph in _paragraphs(archive.open(part[0])):
             style = _value(paragraph.find("{*}pPr/{*}pStyle"))
             tag = headings.get(style) or ("td" if _name(paragraph.getparent()) == "tc" else "p")
             yield from _blocks_of(paragraph, tag, main=part[1] not in ("header", "footer"))
@@ -32,10 +33,25 @@ def word_blocks(archive: ZipFile) -> Iterator[Block]:
 def slide_blocks(archive: ZipFile) -> Iterator[Block]:
     parts = [found for found in map(_SLIDE_PART.fullmatch, archive.namelist()) if found]
     for part in sorted(parts, key=lambda found: (found[1] != "slides/slide", int(found[2]))):
-        for paragraph in _paragraphs(archive, part[0]):
+        for paragraph in _paragraphs(archive.open(part[0])):
             placeholder = paragraph.find("../../{*}nvSpPr/{*}nvPr/{*}ph")
             is_title = placeholder is not None and placeholder.get("type") in ("title", "ctrTitle")
             yield from _blocks_of(paragraph, "h2" if is_title else "p", main=True)
+
+
+def single_word_blocks(body: bytes) -> Iterator[Block]:
+    for paragraph in _paragraphs(BytesIO(body)):
+        yield from _blocks_of(paragraph, "td" if _name(paragraph.getparent()) == "tc" else "p", main=True)
+
+
+def single_sheet_blocks(body: bytes) -> Iterator[Block]:
+    for _, sheet in etree.iterparse(BytesIO(body), tag="{*}Worksheet", resolve_entities=False):
+        if "Hidden" not in (sheet.findtext("{*}WorksheetOptions/{*}Visible") or ""):
+            for row in sheet.iter("{*}Row"):
+                cells = ("".join(data.itertext()) for data in row.iterfind("{*}Cell/{*}Data"))
+                if text := one_line(" ".join(cells)):
+                    yield Block(text, "td")
+        sheet.clear()
 
 
 def properties(archive: ZipFile) -> tuple[str, str, datetime | None]:
@@ -45,8 +61,8 @@ def properties(archive: ZipFile) -> tuple[str, str, datetime | None]:
     return title, author, read_time(saved[:40], datetime.now(UTC), UTC)
 
 
-def _paragraphs(archive: ZipFile, name: str) -> Iterator[Element]:
-    with archive.open(name) as part:
+def _paragraphs(part: IO[bytes]) -> Iterator[Element]:
+    with part:
         for _, paragraph in etree.iterparse(part, tag="{*}p", resolve_entities=False):
             # A text box is written twice, the second time for older programs.
             if next(paragraph.iterancestors("{*}Fallback"), None) is None:
