@@ -90,6 +90,12 @@ def test_a_sentence_that_goes_on_over_several_lines_is_summarised_whole(profile_
     assert profile_of(lines[0], "元旦放假一天", "春节放假八天").summary == lines[0]
 
 
+def test_a_name_or_a_heading_that_is_padded_to_line_up_is_closed_up(profile_of):
+    profile = profile_of("1 张 伟 男 汉族", "李晓明 王 芳", "第 3 名 张三", title="公 示", author="刘 洋")
+    assert profile.text == "1 张伟 男 汉族\n李晓明 王芳\n第 3 名 张三"
+    assert (profile.title, profile.author) == ("公示", "刘洋")
+
+
 def test_a_page_without_sentences_is_summarised_by_its_description_or_its_beginning(profile_of):
     assert profile_of("招生", "就业", description="学校首页").summary == "学校首页"
     assert profile_of("招生", "就业").summary == "招生 就业"

@@ -14,6 +14,9 @@ _INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
 )
 _HAN = re.compile("[\u4e00-\u9fff]")
+# A space between two characters that each stand alone. A roster's 男 or 是 is a word by itself.
+_ALONE = "(?![男女是否])[\u4e00-\u9fff]"
+_PADDING = re.compile(rf" (?<=(?<![\u4e00-\u9fff]){_ALONE} )(?={_ALONE}(?![\u4e00-\u9fff]))")
 WRAPPED_BYTES = 60
 
 
@@ -26,6 +29,11 @@ def one_line(text: str) -> str:
         text = _BREAK_IN_CHINESE.sub("", text)
     text = " ".join(text.split())
     return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
+
+
+def unpadded(line: str) -> str:
+    """Rosters pad a name to line it up (张 伟), and headings are spaced out (通 知)."""
+    return line if line.isascii() else _PADDING.sub("", line)
 
 
 def has_chinese(text: str) -> bool:

@@ -8,6 +8,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from webgather.documents.lines import unpadded
 from webgather.profiles.knowledge import Knowledge
 from webgather.profiles.privacy import mask_ids
 from webgather.profiles.terms import searchable_text
@@ -53,7 +54,7 @@ def anchors_of(citations: Iterable[Citation], restricted: bool) -> tuple[int, tu
             pages_by_anchor[citation.anchor] += citation.pages
     commonest = sorted(pages_by_anchor, key=lambda anchor: (-pages_by_anchor[anchor], anchor))
     telling = islice(filter(_words, commonest), MAX_ANCHORS)
-    return pages_by_anchor.total(), tuple(sorted({mask_ids(anchor) for anchor in telling}))
+    return pages_by_anchor.total(), tuple(sorted({mask_ids(unpadded(anchor)) for anchor in telling}))
 
 
 def inlinks_of(profile: Profile, citations: Iterable[Citation]) -> Inlinks | None:

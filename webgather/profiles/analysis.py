@@ -7,10 +7,9 @@ from msgspec import Struct
 from webgather.documents.lines import one_line
 from webgather.documents.names import MAX_FIRST_LINE_CHARACTERS
 from webgather.profiles.categories.subject import subject_of
-from webgather.profiles.describe import describe
+from webgather.profiles.describe import describe, prepared
 from webgather.profiles.knowledge import Knowledge
 from webgather.profiles.passages import divide
-from webgather.profiles.privacy import mask_document
 from webgather.records.capture import Capture, Visit
 from webgather.records.document import Block, Document
 from webgather.records.profile import Descriptor, Part
@@ -42,7 +41,7 @@ def analyse(document: Document, knowledge: Knowledge) -> Analysis:
     now = datetime.now(UTC)
     capture, visit = Capture(document.url, b"", "", now), Visit(document.url, now, now, now, 0)
     profile = describe(document, capture, visit, knowledge)
-    prose = divide(mask_document(document)[0].blocks, knowledge.segmenter).prose
+    prose = divide(prepared(document)[0].blocks, knowledge.segmenter).prose
     choice = knowledge.categories.choose(subject_of(profile.url, profile.title, prose, knowledge.segmenter))
     return Analysis(
         title=profile.title,

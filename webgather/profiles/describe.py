@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from xxhash import xxh3_128_hexdigest
 
+from webgather.documents.lines import unpadded
 from webgather.profiles.bilingual import split_languages
 from webgather.profiles.categories.subject import subject_of
 from webgather.profiles.descriptor import rank_passages
@@ -30,7 +32,7 @@ def describe(
     inlinks: int = 0,
 ) -> Profile:
     """`anchors` and `inlinks` are of the links that lead to the page."""
-    document, masked_ids = mask_document(document)
+    document, masked_ids = prepared(document)
     title = document.title
     body = "\n".join([block.text for block in document.blocks])
     main, frame, prose = divide(document.blocks, knowledge.segmenter)
@@ -73,6 +75,25 @@ def describe(
         restricted=capture.restricted,
         knowledge=knowledge.revision,
     )
+
+
+def prepared(document: Document) -> tuple[Document, int]:
+    """With its padded words closed up and its ID numbers masked, and how many of those it had."""
+    text = "\n".join([document.title, *[block.text for block in document.blocks]])
+    if len(unpadded(text)) < len(text):
+        blocks = (
+            replace(
+                block,
+                text=unpadded(block.text),
+                anchors=tuple(map(unpadded, block.anchors)),
+                stressed=tuple(map(unpadded, block.stressed)),
+            )
+            for block in document.blocks
+        )
+        document = replace(
+            document, title=unpadded(document.title), author=unpadded(document.author), blocks=tuple(blocks)
+        )
+    return mask_document(document)
 
 
 def _part(language: str, title: str, passages: Sequence[Passage], knowledge: Knowledge) -> Part:

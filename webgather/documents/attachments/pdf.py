@@ -9,13 +9,12 @@ from datetime import UTC, datetime
 from pypdfium2 import PdfDocument
 
 from webgather.documents.dates import read_time
-from webgather.documents.lines import paragraphs
+from webgather.documents.lines import paragraphs, unpadded
 from webgather.records.document import Block
 
 # Fonts map some glyphs to ligatures, radicals or compatibility ideographs, which nobody types.
 _LOOK_ALIKES = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5\uf900-\ufaff]")
-# Letter-spaced Chinese comes out with a space after each character.
-_SPACED_CHINESE = re.compile("(?<![\u4e00-\u9fff])(?:[\u4e00-\u9fff] ){2,}[\u4e00-\u9fff](?![\u4e00-\u9fff])")
+_BROKEN_WORD = re.compile(r"(?<![\w-])([\w-]*+)\ufffe(\w*+)")  # PDFium's mark for a hyphen at a line's end
 _DATE = re.compile(r"(?:D:)?(\d{8})(\d\d)(\d\d)(\d\d)([+-]\d\d'?\d\d)?")
 
 
@@ -42,6 +41,18 @@ def _lines(document: PdfDocument) -> Iterator[str]:
     for page in document:
         with closing(page), closing(page.get_textpage()) as text_page:
             text = text_page.get_text_range()
-        text = text.replace("\ufffe", "")  # PDFium's mark for a word broken at a line's end
         text = _LOOK_ALIKES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-        yield from _SPACED_CHINESE.sub(lambda found: found[0].replace(" ", ""), text).splitlines()
+        yield from unpadded(_rejoined(text)).splitlines()
+
+
+def _rejoined(text: str) -> str:
+    """A hyphen stays in COVID-19 and well-known, and in a word that the page has with one elsewhere."""
+    hyphenated = {word.strip(".,;:()") for word in text.lower().split() if "-" in word}
+
+    def word(found: re.Match[str]) -> str:
+        start, end = found.groups()
+        is_syllable = (start + end).isalpha() and start[-1:].islower() == end[:1].islower()
+        is_compound = start.lower() in ("well", "self") or f"{start}-{end}".lower() in hyphenated
+        return start + end if is_syllable and not is_compound else f"{start}-{end}"
+
+    return _BROKEN_WORD.sub(word, text).replace("\ufffe", "") if "\ufffe" in text else text
