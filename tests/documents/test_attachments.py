@@ -50,6 +50,47 @@ def test_a_workbook_gives_its_visible_rows_with_numbers_as_typed(filetype):
     )
 
 
+def test_a_workbook_that_a_site_exports_as_xml_gives_its_visible_rows():
+    row = "<Table><Row><Cell><Data>{}</Data></Cell><Cell><Data>95</Data></Cell></Row></Table>"
+    hidden = "<WorksheetOptions><Visible>SheetHidden</Visible></WorksheetOptions>"
+    document = parsed(
+        '\n<?xml version="1.0"?>\n<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">'
+        f"<Worksheet>{row.format('Alice')}</Worksheet><Worksheet>{row.format('Bob')}{hidden}</Worksheet></Workbook>"
+    )
+    assert (document.filetype, main_texts(document)) == ("xls", ["Alice 95"])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<?xml version="1.0"?><?mso-application progid="Word.Document"?><w:wordDocument xmlns:w="w">'
+        "<w:p><w:r><w:t>招聘</w:t></w:r></w:p><w:binData>iVBORw0KGgo</w:binData></w:wordDocument>",
+        'MIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n boundary="b"\r\n\r\n--b\r\n'
+        "Content-Transfer-Encoding: quoted-printable\r\nContent-Type: text/html; charset=utf-8\r\n\r\n"
+        "<p>=E6=8B=9B=E8=81=98\r\n--b--",
+    ],
+)
+def test_a_document_that_a_site_exports_as_xml_or_a_web_archive_is_read(body):
+    assert main_texts(parsed(body, "application/msword")) == ["招聘"]
+
+
+@pytest.mark.parametrize(
+    ("broken", "word"),
+    [("inter-national", "international"), ("COVID-19", None), ("well-known", None), ("long-term", None)],
+)
+def test_a_hyphen_at_the_end_of_a_pdfs_line_stays_if_it_is_the_words_own(broken, word):
+    start, end = broken.split("-")
+    lines = f"BT /F 9 Tf 9 90 Td (A long-term and {start}-) Tj 0 -11 Td ({end} case) Tj ET"
+    font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
+    pdf = (
+        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
+        "2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
+        f"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 99]/Contents 4 0 R{font}>>endobj\n"
+        f"4 0 obj<</Length {len(lines)}>>stream\n{lines}\nendstream endobj\ntrailer<</Root 1 0 R>>"
+    )
+    assert f"and {word or broken} case" in " ".join(main_texts(parsed(pdf)))
+
+
 def test_slides_are_read_in_order_with_their_titles():
     blocks = parse(attachment("talk.pptx")).blocks
     assert [f"{block.tag} {block.text}" for block in blocks] == [
@@ -66,6 +107,11 @@ def test_slides_are_read_in_order_with_their_titles():
         ("2024年招生办法.pdf", "a.pdf", "2024年招生办法"),
         ("点击下载", "报考须知.pdf", "报考须知"),
         ("附件1", "P020231008123456.pdf", "研究生招生简章"),
+        *(
+            (text, "1.pdf", "研究生招生简章")
+            for text in ("附表一", "【下载】", "PDF版", "Download (PDF, 120KB)")
+        ),
+        ("文件归档办法", "1.pdf", "文件归档办法"),
     ],
 )
 def test_a_useless_title_gives_way(link_text, file_name, title):

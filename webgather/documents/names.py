@@ -16,13 +16,14 @@ _USELESS = re.compile(
     r"""microsoft\ (?:word|powerpoint|excel).* | 新建\ ?(?:microsoft|doc|xls|ppt|wps|文本).*
     | .*\.(?:docx?|pdf|xlsx?|pptx?|wps|tex|dvi|indd|cdr|tmp|rtf|txt)
     | [a-z]:\\.* | https?://.* | [\W\d_]* | [\da-f_-]{16,} | [a-z]{1,3}[\d_-]{6,} | .*\ufffd.* | .
-    | (?: untitled(?:\ document)? | (?:no\ )?title | (?:word\ )?document | doc | book | sheet | slide
+    | [\W_]*+ (?: untitled(?:\ document)? | (?:no\ )?title | (?:word\ )?document | doc | book | sheet | slide
         | (?:powerpoint\ )?(?:presentation|演示文稿|簡報) | file | pdf | index | default | attachment
         | view | download(?:\ pdf|\ file)? | (?:click\ )?here | read\ more | full\ text
         | [无無未]?[标標命][题題名] | 文[档檔件] | 工作[簿表] | 幻灯片 | 投影片
         | (?:[请請]?[点點][击擊此])? (?:[这這][里裡]|此[处處])?
-          (?:下[载載]|查看|附件|全文|[预預][览覽]|[详詳]情)*
-      ) [\W\d_]*""",
+          (?:下[载載]|查看|附[件表录錄][一二三四五六七八九十]{0,2}|全文|[预預][览覽]|[详詳]情
+            |[档檔]案|文件|(?:pdf|word)[版档檔]?)*+
+      ) (?:[\W\d_]|(?<=[\W\d])(?:pdf|docx?|xlsx?|[km]b)\b)*+""",
     re.I | re.X,
 )
 
