@@ -19,18 +19,19 @@ _PASSWORD = "input[type=password i]"
 _MISSING = (
     r"(?:[页頁]面|网页|網頁|文章|内容|內容|信息|文[件档檔]|[资資]源|[链鏈]接|主[题題]|帖子)"
     r"(?:可能)?(?:已[经經]?)?"
-    r"(?:不存在|未找到|找不到|[没沒]有?找到|无法找到|被?(?:[删刪]除|撤[销銷])|走丢)[了啦]?"
+    r"(?:不存在|未找到|找不到|[没沒]有?找到|无法找到|(?:被\w{0,3})?(?:[删刪]除|撤[销銷])|走丢)[了啦]?"
     r"|(?:找不到|[无無]法找到|未找到|[没沒]有找到)(?:[该該此]|[您你]\w{1,6}的|[对對][应應]的)?"
     r"(?:[页頁]面?|网页|網頁|文[件章]|[栏欄]目)"
     r"|(?:page|file|article) (?:you [a-z' ]{0,30} )?(?:was |is )?not found"
     r"|page (?:[a-z' ]{0,30} )?(?:does not|doesn't) exist"
     r"|[无無]效的(?:文章|[栏欄]目|[页頁]面)[参參][数數](?:[(（]\d+[)）])?|[访訪][问問]地址[无無]效"
     r"|[参參][数數](?:错误|錯誤|有[误誤]|不正[确確])|非法[参參][数數]"
-    r"|page (?:[a-z' ]{0,30} )?(?:cannot|can't|could not|couldn't) be found"
+    r"|page (?:[a-z' ]{0,30} )?(?:cannot|can['’]t|could not|couldn['’]t) be found"
 )
 _BLOCKED = (
     r"just a moment|attention required|checking (?:your browser|if the site)|access denied|403 forbidden"
     r"|verify(?:ing)? (?:that )?you are (?:a )?human|are you a (?:robot|human)|security check|captcha"
+    r"|making sure you['’]re not a bot|(?:[当當]前)?[环環]境[异異]常"
     r"|(?:request|you) (?:has|have|was) (?:been )?(?:blocked|rejected)|request rejected|too many requests"
     r"|(?:安全|人机|人機|[访訪][问問]|滑[动動块])[验驗][证證]|(?:[请請][输輸]入)?[验驗][证證][码碼]"
     r"|(?:网站|網站|web ?应用)防火[墙牆]"
@@ -38,7 +39,8 @@ _BLOCKED = (
     r"|禁止[访訪][问問]|由[于於]您.{0,40}您的[访訪][问問]被阻[断斷]"
 )
 _MEMBERS_ONLY = (
-    r"[请請]先?登[录錄入陆](?:[后後]\w{0,6})?|please (?:log|sign) ?in(?: to [a-z ]{1,30})?|login required"
+    r"[请請]先?登[录錄入陆](?:[后後]\w{0,6})?|please (?:log|sign) ?in"
+    r"(?: to (?:continue|view|see|read|access|download)[a-z ]{0,30})?|login required"
     r"|[还還尚]?[未没沒]有?登[录錄入陆]|登[录錄入陆]已?(?:超[时時]|[过過]期|失效)"
     r"|(?:[无無]|[没沒]有)[权權]限?(?:[访訪][问問]|查看|[浏瀏][览覽])(?:[该該此本]\w{1,3})?"
     r"|(?:[当當]前的?)? ?ip\w{0,6}校[内內]地址"
@@ -51,17 +53,17 @@ _BROKEN = (
     r"|(?:\w{1,12}警告：)?(?:[连連]接[数數][据據][库庫]|(?:建立)?[数數][据據][库庫][连連]接[时時]?)(?:失[败敗]|出[错錯]|错误|錯誤)"
     r"|(?:本?[网網]?站点?|系[统統]|服[务務]器)(?:繁?忙|正在(?:升[级級])?[维維][护護]中?|(?:升[级級])?[维維][护護]中)"
 )
-_APOLOGY = (
-    r"(?:(?:很|非常)?抱歉|[对對]不起|sorry|oops|error|错误|錯誤|(?:系[统統]|[温溫]馨)?提示|http|404|\W){0,9}"
-)
+_SORRY = re.compile("(?:很|非常)?抱歉|[对對]不起|sorry|oops", re.I)
+_APOLOGY = rf"(?:{_SORRY.pattern}|error|错误|錯誤|(?:系[统統]|[温溫]馨)?提示|http|404|\W){{0,9}}"
 _YOURS = (
-    r"(?:[您你](?:所?[访訪][问問]|要\w{1,2}|[请請]求|查看|查找)?的|指定的|[该該此您你]|the |this |your )?"
+    r"(?:[您你](?:所?[访訪][问問]|要\w{1,2}|[请請]求|查看|查找)?的|指定的|[该該此您你]"
+    r"|the |this |that |your )?"
 )
 
 
 def _statement(words: str) -> re.Pattern[str]:
     """A line that says these words and no more, as opposed to one that is about them."""
-    return re.compile(rf"{_APOLOGY}{_YOURS}(?:{words})(?:$|或|[^\w\s:：?？]| [-|(]| or )", re.I)
+    return re.compile(rf"{_APOLOGY}{_YOURS}(?:{words})(?:$|或|[^\w\s:：?？“\"「『《【（]| [-|(]| or )", re.I)
 
 
 _STATEMENTS = {
@@ -83,8 +85,11 @@ _LOGIN_TITLE = re.compile(
     r"|^(?:log|sign)[ -]?[io]n\b|\blog ?in$",
     re.I,
 )
+_TITLE_PART = re.compile(r"[^\s|_-][^|_-]*(?<!\s)")
 _ABOUT_THE_REQUEST = re.compile(
-    r"[您你请請]|返回|[试試]{2}|[拦攔]截|\b(?:you|your|please|requested|connection|nginx|apache)\b", re.I
+    r"[您你请請]|返回|[试試]{2}|即可[继繼][续續]|[拦攔]截"
+    r"|\b(?:you|your|please|requested|connection|nothing was found|nginx|apache)\b",
+    re.I,
 )
 _MOVING_ON = re.compile(r"跳[转轉]|[转轉][向到]|重定向|[进進]入|redirect|moved|frames|框架", re.I)
 _ASKS_FOR_SCRIPTS = re.compile(
@@ -94,9 +99,12 @@ _ASKS_FOR_SCRIPTS = re.compile(
 )
 
 
-def barrier_of(tree: Tree, title: str, blocks: tuple[Block, ...], links: tuple[Link, ...]) -> str:
-    """The refusal, or nothing for a page in its own right."""
-    if _LOGIN_TITLE.search(title) and tree.select_one(_PASSWORD):
+def barrier_of(
+    tree: Tree, titles: tuple[str, str], blocks: tuple[Block, ...], links: tuple[Link, ...], is_dated: bool
+) -> str:
+    """The refusal, or nothing for a page in its own right. `titles` are its headline and its `title`."""
+    title = titles[0]
+    if not is_dated and _LOGIN_TITLE.search(title) and tree.select_one(_PASSWORD):
         return refusals.LOGIN
     said, size = [], 0
     for block in blocks:
@@ -105,14 +113,22 @@ def barrier_of(tree: Tree, title: str, blocks: tuple[Block, ...], links: tuple[L
             if size > MAX_BARRIER_BYTES or block.tag == "pre":
                 return ""
             said.append(block.text)
-    if size < MAX_STUB_BYTES and len(links) < 10 and "。" not in "".join(said) and tree.select_one(_PASSWORD):
+    is_stub = size < MAX_STUB_BYTES and len(links) < 10 and "。" not in "".join(said)
+    is_so_titled = size < MAX_NOTICE_BYTES and any(map(_LOGIN_TITLE.search, _TITLE_PART.findall(titles[1])))
+    if (is_stub or is_so_titled) and tree.select_one(_PASSWORD):
         return refusals.LOGIN
+    # Advice may follow an apology.
+    opening = (
+        said[:2] if size < MAX_NOTICE_BYTES else [] if is_dated else list(filter(_SORRY.match, said[:1]))
+    )
     for refusal, statement in _STATEMENTS.items():
         if refusal == refusals.ERROR and _NOTICE_TITLE.search(title):
             continue
-        if size < MAX_NOTICE_BYTES and any(map(statement.match, said[:2])):
+        if any(map(statement.match, opening)):
             return refusal
-        if statement.match(title) and (size < MAX_TRIFLE_BYTES or _ABOUT_THE_REQUEST.search(" ".join(said))):
+        if statement.match(title) and (
+            size < MAX_TRIFLE_BYTES or _SORRY.match(title) or _ABOUT_THE_REQUEST.search(" ".join(said))
+        ):
             return refusal
     return refusals.ERROR if _MESSAGE_TITLE.match(title) else _empty_shell(tree, blocks, links)
 

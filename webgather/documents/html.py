@@ -59,7 +59,10 @@ def read_html(capture: Capture) -> Document:
     bylines = byline_texts(layout.runs, main, headline.position)
     zone = site_zone(capture.url, has_chinese(headline.text + "".join(bylines)))
     links, notes = page_links(tree, layout, capture.url, base, encoding)
-    refusal = barrier_of(tree, headline.text, blocks, links)
+    published_at = publication_time(
+        tree.select("time"), declared, bylines, capture.url, capture.fetched_at, zone
+    )
+    refusal = barrier_of(tree, (headline.text, full_title), blocks, links, is_dated=published_at is not None)
     if declared.forbids("noindex") and refusal not in refusals.IN_THE_WAY:
         refusal = refusals.NOINDEX
     return Document(
@@ -70,9 +73,7 @@ def read_html(capture: Capture) -> Document:
         full_title=full_title,
         site_name=headline.site_name,
         description=declared.first_of(DESCRIPTION),
-        published_at=publication_time(
-            tree.select("time"), declared, bylines, capture.url, capture.fetched_at, zone
-        ),
+        published_at=published_at,
         author=author_of(declared, bylines, full_title),
         images=main_pictures(layout, main, headline.position, base),
         base=base,
