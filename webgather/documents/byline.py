@@ -20,6 +20,7 @@ _HAS_TIME = re.compile(r"(?:19|20|1[01])\d\d|\d[月:]|[前日]|ago\b")
 _PUBLISHED_LABEL = re.compile(
     r"[发發](?:[布佈表稿文]|[帖貼])(?:[时時][间間]|日期|[于於])|[Pp]ublished|[Pp]osted"
 )
+_OPENS_BYLINE = re.compile(rf"(?:{_PUBLISHED_LABEL.pattern}|[来來]源|作者) ?[:：]")
 _SIGNED_MONTH = re.compile(r"(?:19|20)\d\d年\d\d?月(?=[号號刊]?$)")  # as a periodical's issue is named
 _SIGNATURE = re.compile(
     r"年\w{1,2}月|作者|[记記]者|[发發][布佈表]|[撰供]稿|文[/／]|Posted|Published|^20\d\d\W\d\d?\W\d\d?$"
@@ -31,12 +32,14 @@ _OTHER_TIME = re.compile(
     r"|(?:[会會][议議]|[讲講]座|活[动動]|[报報][告名]|考[试試])[时時][间間]",
     re.I,
 )
-_SENTENCE = re.compile(r"[，；](?!\w{2,4}[:：])|[。！？]|[a-z]{2} [a-z]+ [a-z]+ [a-z]+ [a-z]")
+_SENTENCE = re.compile(
+    r"[，；](?!(?:[\w，]{2,12} )?\w{2,4}[:：])|[。！？]|[a-z]{2} [a-z]+ [a-z]+ [a-z]+ [a-z]"
+)
 _DATE_IN_ADDRESS = re.compile(r"[/t_-]((?:19|20)\d\d)[/-]?([01]\d)[/-]?([0-3]\d)(?:[/_.-]|$)")
 # A name may be missing, or run into the label after it.
 _NEXT_LABEL = (
     r"(?:文章|信息|稿件|新[闻聞])?[来來]源|[发發][布佈表]|(?:更新|添加|[录錄]入)?(?:[时時][间間]|日期)"
-    r"|[点點][击擊]|[浏瀏][览覽]|[阅閱][读讀]|[审審]核|[摄攝]影"
+    r"|[点點][击擊]|[浏瀏][览覽]|[阅閱][读讀]|[审審]核|[摄攝]影|[访訪][问問]|供稿|出[处處]"
     r"|(?:[责責]任|[见見实實][习習])?[编編][辑輯]|[责責][编編]"
 )
 _NAME = (
@@ -44,13 +47,13 @@ _NAME = (
     rf"(?=$|[^\w·、]|{_NEXT_LABEL}|[报報][道導])"
 )
 _CHINESE_AUTHOR = re.compile(
-    rf"(?:(?:作者|撰稿人?|撰文|供稿|[记記]者) ?[:：/／]|(?<!\w)文 ?[/／|｜]"
-    rf"|(?:[记記]者|通[讯訊][员員]) ){_NAME}"
+    rf"(?:(?:作者|撰稿人?|撰文|供稿|[记記]者) ?[:：/／]|(?<!\w)文 ?[/／|｜：]"
+    rf"|(?:[记記]者|通[讯訊][员員]) |[记記]者(?=\w{{2,4}}[/／])){_NAME}"
 )
 _POSTER = re.compile(rf"[发發][布佈][者人] ?[:：]{_NAME}")
 _ENGLISH_AUTHOR = re.compile(
-    r"(?:^|\b(?:[Ww]ritten|[Pp]osted) |\| )(?:[Bb][Yy]:?|Author:) "
-    r"((?:[A-Z][\w.'’-]*+(?: and | |$|(?=,))){1,6})"
+    r"(?:^|\b(?:[Ww]ritten|[Pp]osted|20\d\d) |[|·•] )(?:[Bb][Yy]:?|Author:) "
+    r"((?:(?![A-Z][a-z]+\.? \d\d?\b,? 20)[A-ZÀ-Þ][\w.'’-]*+(?: and | |$|(?=,))){1,6})"
 )
 
 
@@ -79,7 +82,7 @@ def byline_texts(runs: list[Run], main: list[bool], headline_at: int) -> list[st
     places += (
         at for at in closing if not main[at] or _SIGNATURE.search(runs[at].text[:MAX_BYLINE_CHARACTERS])
     )
-    if headline_at > 0 and _MINUTE.search(runs[headline_at - 1].text[:MAX_BYLINE_CHARACTERS]):
+    if headline_at > 0 and _dates_what_follows(runs[headline_at - 1], runs[headline_at]):
         places.append(headline_at - 1)
     nearby = (runs[at] for at in dict.fromkeys(places) if at < len(runs))
     return _tabled_date(runs, headline_at) + [
@@ -89,19 +92,31 @@ def byline_texts(runs: list[Run], main: list[bool], headline_at: int) -> list[st
     ]
 
 
+def _dates_what_follows(line: Run, headline: Run) -> bool:
+    """As opposed to today's date in a site's banner."""
+    text, around = line.text[:MAX_BYLINE_CHARACTERS], line.box.parent
+    in_article = around is not None and around is headline.box.parent and around.tag in ("article", "header")
+    return bool(_MINUTE.search(text) or _PUBLISHED_LABEL.match(text) or (in_article and not line.anchors))
+
+
 def _tabled_date(runs: list[Run], headline_at: int) -> list[str]:
     """An official document has a table of facts by its headline, with each label in a cell of its own."""
     near = runs[max(headline_at - RUNS_UNDER_HEADLINE, 0) : headline_at + 2 * RUNS_UNDER_HEADLINE]
-    for label, value in pairwise(near):
-        if len(label.text) < 7 and label.text[0] in "发發" and _PUBLISHED_LABEL.match(label.text):
-            return [label.text + value.text] if value.text[0].isdigit() else []
-    return []
+    rows = [
+        label.text + value.text
+        for label, value in pairwise(near)
+        if len(label.text) < 7
+        and label.text[0] in "发發"
+        and _PUBLISHED_LABEL.match(label.text)
+        and value.text[0].isdigit()
+    ]
+    return sorted(rows, key=lambda row: row[1] == "文")[:1]  # 发文 is its issue, which may be earlier
 
 
 def _is_entry(run: Run) -> bool:
     """A date in a list of links is another page's."""
     anchor = max(run.anchors, key=len, default="")
-    if not anchor or _HAS_TIME.search(anchor) or anchor.startswith("http"):
+    if not anchor or _HAS_TIME.search(anchor) or anchor.startswith("http") or _OPENS_BYLINE.match(run.text):
         return False
     return run.box.level == "li" or (len(anchor.encode()) > ENTRY_BYTES and len(anchor) * 3 > len(run.text))
 
@@ -115,7 +130,12 @@ def publication_time(
         return next((time for time in times if time and time.year >= EARLIEST_YEAR and time <= latest), None)
 
     dated = [text for text in bylines if _HAS_TIME.search(text) and not _OTHER_TIME.search(text)]
-    labelled = [text[found.start() :] for text in dated if (found := _PUBLISHED_LABEL.search(text))]
+    own_parts = (_OTHER_TIME.split(text, 1)[0] for text in bylines)
+    labelled = [
+        text[found.start() :]
+        for text in own_parts
+        if (found := _PUBLISHED_LABEL.search(text)) and _HAS_TIME.search(text)
+    ]
     shown = first_time(labelled[:1]) or first_time([text for text in dated if not _SENTENCE.search(text)])
     stated = first_time(declared.all_of(PUBLISHED))
     if shown and not stated and time_tags:
@@ -132,7 +152,7 @@ def author_of(declared: Declared, bylines: list[str], full_title: str) -> str:
     if structured := declared.first_of(AUTHOR[:1]):
         return structured[:MAX_BYLINE_CHARACTERS]
     for text in bylines:
-        if found := _ENGLISH_AUTHOR.search(text) if text.isascii() else _CHINESE_AUTHOR.search(text):
+        if found := (not text.isascii() and _CHINESE_AUTHOR.search(text)) or _ENGLISH_AUTHOR.search(text):
             return found[1].removesuffix(" and ").strip()
     if poster := _POSTER.search("|".join(bylines)):
         return poster[1]

@@ -65,8 +65,13 @@ def _articles(source: str) -> Iterator[dict[str, Any]]:
         return
     if isinstance(data, dict):
         data = data.get("@graph", data)
-    for item in data if isinstance(data, list) else [data]:
-        if isinstance(item, dict) and not item.keys().isdisjoint(("headline", "datePublished", "pubDate")):
+    items = [item for item in (data if isinstance(data, list) else [data]) if isinstance(item, dict)]
+    by_id = {item["@id"]: item for item in items if isinstance(item.get("@id"), str)}
+    for item in items:
+        if not item.keys().isdisjoint(("headline", "datePublished", "pubDate")):
+            match item.get("author"):
+                case {"@id": str(elsewhere)} if elsewhere in by_id:
+                    item["author"] = by_id[elsewhere]
             yield item
 
 
