@@ -36,6 +36,25 @@ def test_all_visible_text_becomes_blocks_with_their_levels():
     assert document.blocks[1].path == "body/ul#u.a.b/li/p"
 
 
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<a href=/a>botany</a><a href=/b>zoology</a>", "botany zoology"),
+        ("<span>Speaker</span><span>Feynman</span>", "Speaker Feynman"),
+        ("Marie Curie<sup>1,2</sup>", "Marie Curie 1,2"),
+        ("2023-10-09<i class=eye></i>123", "2023-10-09 123"),
+        ("<span>20</span><i></i><span>23</span> <span>Py</span><span>thon</span>", "2023 Python"),
+        (
+            "<a href=/a>Py</a><a href=/a>thon</a> Java<b>Script</b> 5 km<sup>2</sup>",
+            "Python JavaScript 5 km2",
+        ),
+        ("<pre><span>get</span><span>Name</span></pre>", "getName"),
+    ],
+)
+def test_words_in_elements_side_by_side_are_parted_only_where_a_reader_sees_two(markup, text):
+    assert texts(parsed(markup)) == [text]
+
+
 def test_an_article_that_a_script_would_reveal_is_read():
     assert main_texts(page(f'<div style="visibility: hidden">{BODY}</div>')) == PARAGRAPHS
 
@@ -87,6 +106,35 @@ def test_a_lists_text_is_its_entries_and_it_has_no_date(entries):
     assert document.published_at is None
 
 
+def test_a_notice_with_many_attachments_keeps_all_its_paragraphs():
+    files = "".join(f"<p><a href=/{n}.doc>附件{n}：专业技术职务任职资格评审材料表.doc</a>" for n in range(25))
+    text = BODY.replace("</div>", f"{files}</div>")
+    assert main_texts(page(f"<h1>新学期工作会议召开</h1><p>发布时间：2023-10-08</p>{text}")) == PARAGRAPHS
+
+
+def test_a_notice_that_is_a_picture_has_its_own_date_and_not_the_list_beside_it():
+    beside = f"<div><h3>最新动态</h3><ul>{ENTRIES}</ul></div>"
+    document = page(f"<h1>新学期校历</h1><p>发布时间：2023-10-08</p><img src=a.jpg>{beside}", "新学期校历")
+    assert (main_texts(document), document.published_at.day) == (["新学期校历"], 8)
+
+
+def test_questions_that_open_their_answers_are_text():
+    panels = "".join(f'<div><h4><a href="#q{n}">问题{n}</a></h4><p>{PARAGRAPHS[n]}</div>' for n in range(4))
+    assert (
+        main_texts(page(f"<h1>常见问题</h1>{panels}<p>其他问题请来电咨询。", "常见问题"))[1:8:2] == PARAGRAPHS
+    )
+
+
+@pytest.mark.parametrize("section", ["<section id={}>", "<div class=section id={}>"])
+def test_a_section_of_sphinx_is_not_furniture_for_its_id(section):
+    end = "</section>" if section.startswith("<section") else "</div>"
+    parts = "".join(
+        f"{section.format(word)}<h2>{word}</h2><p>This part tells how {word} works.{end}"
+        for word in ("setup", "login", "comments", "testing", "export")
+    )
+    assert len(main_texts(page(f"{section.format('usage')}<h1>Usage</h1>{parts}{end}", "Usage"))) == 10
+
+
 def test_a_manuals_section_is_not_furniture_for_what_it_is_about():
     sections = "".join(
         f'<div id="SQL-{word.upper()}"><h2>{word}</h2><p>This part tells how a {word} is written.</p></div>'
@@ -133,6 +181,14 @@ def test_a_manuals_section_is_not_furniture_for_what_it_is_about():
             "<h1>关于开展基金项目申报的通知</h1>",
             "关于开展基金项目申报的通知",
         ),
+        ("某某大学计算机科学与技术学院", "<h2>国庆放假通知</h2><p>时间：2023-10-08", "国庆放假通知"),
+        ("某某大学新闻网", "<h2>学术报告：图神经网络</h2><p>时间：2023-10-08", "学术报告：图神经网络"),
+        (
+            "学院新闻-某某大学",
+            "<h2>学院新闻</h2><h3>教学工作会议召开</h3><p>时间：2023-10-08",
+            "教学工作会议召开",
+        ),
+        ("王小明-某某大学", "<h2>王小明</h2><h3>教授、博士生导师</h3><p>时间：2023-10-08", "王小明"),
         ("pg_dump", "", "pg_dump"),
     ],
 )
@@ -148,6 +204,9 @@ def test_the_headline_is_whole_and_without_the_sites_name(title, shown, expected
         ("5分鐘前", "2024-03-05T11:55:00+08:00"),
         ("来源：教务处，时间：2023-10-08", "2023-10-08T00:00:00+08:00"),
         ('<time datetime="2023-10-08T15:05+08:00">2023年10月8日</time>', "2023-10-08T15:05:00+08:00"),
+        ("发布时间：2023-10-08 来源：<a href=/x>某某市人力资源和社会保障局</a>", "2023-10-08T00:00:00+08:00"),
+        ("作者：张三，李四 时间：2023-10-08", "2023-10-08T00:00:00+08:00"),
+        ("发布时间：2023-10-08 截止日期：2023-11-01", "2023-10-08T00:00:00+08:00"),
         ("讲座时间：2023-11-01</p><p>发布日期：2023-10-08", "2023-10-08T00:00:00+08:00"),
     ],
 )
@@ -159,9 +218,19 @@ def test_the_date_is_the_one_under_the_headline(under, expected):
 
 @pytest.mark.parametrize("order", ["{facts}{headline}", "{headline}{facts}"])
 def test_an_official_document_is_dated_by_its_publication_and_not_its_signing(order):
-    facts = "<table><tr><td>成文日期：<td>2023-09-28<td>发布日期：<td>2023-10-08</table>"
+    facts = "<table><tr><td>成文日期：<td>2023-09-28<td>发文日期：<td>2023-09-29"
+    facts += "<td>发布日期：<td>2023-10-08</table>"
     document = page(order.format(facts=facts, headline="<h1>新学期工作会议召开</h1>") + BODY)
     assert document.published_at.isoformat() == "2023-10-08T00:00:00+08:00"
+
+
+@pytest.mark.parametrize(
+    ("above", "day"),
+    [("<p>发布时间：2023-10-08</p>", 8), ("<article><p>2023-10-08</p>", 8), ("<p>2024年3月5日</p>", None)],
+)
+def test_a_date_above_the_headline_needs_a_label_or_a_place_in_the_article(above, day):
+    found = page(f"{above}<h1>新学期工作会议召开</h1>{BODY}").published_at
+    assert (found and found.day) == day
 
 
 def test_a_teachers_page_is_not_dated_by_her_birth():
@@ -180,6 +249,13 @@ def test_a_teachers_page_is_not_dated_by_her_birth():
         ("<span>发布者：王小明</span><span>发布时间：2023-10-08</span>", "王小明"),
         ("发布者：李四 作者：王小明", "王小明"),
         ("本网讯（通讯员 王小明）", "王小明"),
+        ("作者： 访问量：23", ""),
+        ("作者： 供稿单位：教务处", ""),
+        ("文：王小明 图：李四", "王小明"),
+        ("記者王小明／台北報導", "王小明"),
+        ("By José García · March 5, 2024", "José García"),
+        ("By Jane Smith March 5, 2024", "Jane Smith"),
+        ("Posted on March 5, 2024 by <a href=/a>Jane O’Neil</a>", "Jane O’Neil"),
     ],
 )
 def test_the_author_is_a_name_and_never_a_label_or_the_sites_software(byline, author):
@@ -208,6 +284,12 @@ def test_what_a_page_declares_is_used(head):
     document = page(BODY, "某某市人民政府", head)
     assert (document.title, document.author) == ("会议召开", "王小明")
     assert document.published_at.isoformat() == "2023-10-08T15:05:00+08:00"
+
+
+def test_an_author_may_be_declared_elsewhere_in_the_graph():
+    graph = '[{"headline": "会议召开", "author": {"@id": "#a"}}, {"@id": "#a", "name": "王小明"}]'
+    head = f'<script type="application/ld+json">{{"@graph": {graph}}}</script>'
+    assert page(BODY, head=head).author == "王小明"
 
 
 def test_only_the_texts_own_pictures_are_kept():

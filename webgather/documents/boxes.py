@@ -31,9 +31,14 @@ class Box(Struct, eq=False, gc=False):
         attribute = self.element.attr
         names = (attribute("class") or "")[:MAX_CLASS_CHARACTERS]
         # Manuals make a section's id from its heading, which says nothing of its part in the page.
-        if (own := attribute("id")) and not (own.isupper() or (self.tag == "section" and "-" in own)):
+        if (own := attribute("id")) and not (own.isupper() or self._is_manuals_section(own, names)):
             names = f"{names} {own[:MAX_ID_CHARACTERS].rstrip('0123456789.')}"
         return f"{names} {role[:20]}" if (role := attribute("role")) else names
+
+    def _is_manuals_section(self, own: str, classes: str) -> bool:
+        if self.tag != "section":
+            return classes == "section"
+        return "-" in own or (not classes and self.parent is not None and self.parent.tag == "section")
 
     def path(self) -> str:
         """The boxes from the body down to it, as `tag#id.class` steps joined by `/`."""

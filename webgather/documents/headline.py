@@ -23,6 +23,7 @@ _SITE_ENDINGS = (
     *("大学", "大學", "学院", "學院", "研究所", "政府", "局", "厅", "廳"),
     *("网", "網", "网站", "網站", "公司", "频道", "頻道"),
 )
+_SECTION = re.compile(r"\w{0,4}(?:新[闻聞]|要[闻聞]|[动動][态態]|通知|公告|[资資][讯訊]|快[讯訊]|消息)")
 _BYLINE = re.compile(
     r"(?:[时時][间間]|日期) ?[:：] ?20\d\d|20\d\d\S{4,6} .{0,12}(?:[来來]源|作者|[点點][击擊])"
 )
@@ -56,10 +57,8 @@ def find_headline(full_title: str, declared: Declared, runs: list[Run]) -> Headl
         if (position := next(uncut, -1)) >= 0:
             title = runs[position].text
     # Many sites give every page of a section one title.
-    if (
-        (at := _above_byline(runs)) >= 0
-        and not at - 4 <= position <= at + 4
-        and len(runs[at].text) > len(title)
+    if (at := _above_byline(runs)) >= 0 and _is_better(
+        runs[at].text, title, position < 0 or abs(at - position) > 4
     ):
         position, title = _with_other_lines(runs, at, [])
     elif position < 0:
@@ -71,6 +70,13 @@ def find_headline(full_title: str, declared: Declared, runs: list[Run]) -> Headl
         parts = [part for piece in _parts(full_title) for part in _parts(piece)]
         site_name = next((part for part in reversed(parts) if part not in title and title not in part), "")
     return Headline(title, site_name, position)
+
+
+def _is_better(heading: str, title: str, is_far: bool) -> bool:
+    """Whether the heading over a byline beats the title. Near the title, it may be only a subtitle."""
+    if _SECTION.fullmatch(title):
+        return len(heading) > len(title)
+    return is_far and (len(heading) > len(title) or (title.endswith(_SITE_ENDINGS) and heading not in title))
 
 
 def _shown_title(titles: list[str], own_part: str, site_name: str, runs: list[Run]) -> int:
@@ -147,10 +153,10 @@ def _above_byline(runs: list[Run]) -> int:
         for at in range(max(byline_at - 4, 0), byline_at)
         if not (run := runs[at]).anchors
         and len(run.text) < 100
-        and not re.search("[:：。]$|^\\w{2,4}[:：]", run.text)
+        and not re.search("[:：。]$" if run.box.level in _RANKS else "[:：。]$|^\\w{2,4}[:：]", run.text)
     }
-    best = max(reversed(ranks), key=ranks.__getitem__, default=-1)
-    return best if ranks.get(best) else -1
+    ranked = [at for at in reversed(ranks) if ranks[at]]
+    return max(ranked, key=lambda at: (not _SECTION.fullmatch(runs[at].text), ranks[at]), default=-1)
 
 
 def _own_part(title: str, site_name: str) -> str:

@@ -1,11 +1,13 @@
 """One walk of a page's tree, giving its visible text as blocks and the boxes that hold them."""
 
 import re
+from string import ascii_letters, digits
 
 from msgspec import Struct
 from turbohtml import Element, Text
 
 from webgather.documents.boxes import Box
+from webgather.documents.inline import starts_word, stays_on_page
 from webgather.documents.lines import one_line
 from webgather.documents.tree import Tree
 
@@ -22,6 +24,7 @@ UNSEEN_TAGS = {
     *("select", "style", "svg", "textarea", "title", "video"),
 }
 _STRESSES = frozenset(("b", "strong", "i", "em"))
+_WORD_ENDS = frozenset(ascii_letters + digits)
 _BREAKS = frozenset(("br", "hr"))
 _HIDING_STYLE = re.compile(r"display\s{0,9}:\s{0,9}none|visibility\s{0,9}:\s{0,9}hidden", re.I)
 
@@ -122,19 +125,27 @@ class _Walker:
                 if (end := len(runs)) > start:
                     inner.end = end
                     self.boxes.append(inner)
-            elif tag == "a" and self.link_from < 0 and "href" in node.attrs:
-                self.read_link(node, box)
-            elif tag in _STRESSES and self.stress_from < 0:
-                self.read_stress(node, box)
-            elif tag in _BREAKS:
-                if pieces:
-                    self.end_run(box)
-            elif tag == "img":
-                self.layout.pictures.append((len(runs), node))
-                if self.link_from >= 0 and not self.link_text:
-                    self.link_text = one_line(node.attr("alt") or "")
             else:
-                self.read(node, box)
+                if (
+                    pieces
+                    and pieces[-1][-1:] in _WORD_ENDS
+                    and box.level != "pre"
+                    and starts_word(node, pieces[-1])
+                ):
+                    pieces.append(" ")
+                if tag == "a" and self.link_from < 0 and "href" in node.attrs:
+                    self.read_link(node, box)
+                elif tag in _STRESSES and self.stress_from < 0:
+                    self.read_stress(node, box)
+                elif tag in _BREAKS:
+                    if pieces:
+                        self.end_run(box)
+                elif tag == "img":
+                    self.layout.pictures.append((len(runs), node))
+                    if self.link_from >= 0 and not self.link_text:
+                        self.link_text = one_line(node.attr("alt") or "")
+                else:
+                    self.read(node, box)
 
     def read_link(self, link: Element, box: Box) -> None:
         if len(link) == 1 and type(only := link[0]) is Text:  # as most are
@@ -149,7 +160,7 @@ class _Walker:
             label = text if len(text) > len(self.link_text) else self.link_text
         if text == "¶":  # shown only under the pointer
             del self.pieces[first:]
-        elif text:
+        elif text and not (box.level[0] == "h" and stays_on_page(link)):  # a question that opens its answer
             self.anchors.append(text)
         self.layout.anchors.append((link, label))
 

@@ -106,11 +106,13 @@ def resolve(
         else:
             target = _remembered(written, folder, encoding)  # a folder's pages share most of their links
         if target and target != url:
+            if len(anchor) > MAX_ANCHOR_CHARACTERS:  # a part of an ID number could not be masked
+                anchor = anchor[:MAX_ANCHOR_CHARACTERS].rstrip("0123456789")
             known = links.get(target)
             if known is None:
-                links[target] = Link(target, anchor[:MAX_ANCHOR_CHARACTERS], kind)
+                links[target] = Link(target, anchor, kind)
             elif kind != "link" or len(anchor) > len(known.anchor):
-                best = max(known.anchor, anchor[:MAX_ANCHOR_CHARACTERS], key=len)
+                best = max(known.anchor, anchor, key=len)
                 links[target] = Link(target, best, known.kind if kind == "link" else kind)
     return tuple(links.values())
 

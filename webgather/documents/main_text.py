@@ -1,22 +1,16 @@
 """Which of a page's runs are its main text.
 
 Prose counts for a box, and links and furniture count against it. The best box near the headline
-holds the text, which is then cleared of what clings to its edges. Sizes are in UTF-8 bytes,
-which makes a Chinese character worth about as much as the letters that would translate it.
+holds the text, which is then cleared of what clings to its edges.
 """
 
 import re
-from itertools import compress, count
-from operator import or_
-
-from msgspec import Struct
+from itertools import compress, takewhile
 
 from webgather.documents.boxes import Box
-from webgather.documents.furniture import furniture_boxes, is_legalese, small_print, teasers
-from webgather.documents.layout import Layout, Run
-from webgather.documents.threads import message_runs
+from webgather.documents.layout import Layout
+from webgather.documents.measures import SENTENCE_END, Page, measured
 
-PROSE_BYTES = 80  # a line this long is prose even without a full stop
 LIST_PROSE_BYTES = 600  # the most that a list says besides its entries
 MENU_ITEM_BYTES = 20
 SHORT_LINE_WORTH = 0.2
@@ -24,7 +18,6 @@ CLUTTER_COST = 0.5
 MAX_CLUTTER_BYTES = 60  # a longer run costs no more
 HALVING_DISTANCE = 600  # so much clutter between the headline and a box halves the box's worth
 
-_SENTENCE_END = frozenset('。！？.!?”"」；;')
 # A bare date is a byline, but "时间：…" alone may be that of the lecture which the page announces.
 _BYLINE = re.compile(
     r"^(?:19|20)\d\d ?[-/.年][\d\s:/.月日上下午-]*+$"
@@ -32,78 +25,28 @@ _BYLINE = re.compile(
     r"|(?:[点點][击擊]|[浏瀏][览覽]|[阅閱][读讀])\w{0,2}[:：]|\d ?\d\d:\d\d:\d\d"
     r"|^[Bb]y [A-Z]|^(?:[A-Z][a-z]+\W+){1,3}\d\d?, 20\d\d"
 )
+_PUBLISHED = re.compile("[发發][布佈](?:[时時][间間]|日期)")
 _FURTHER_READING = re.compile(r"相[关關]|推[荐薦]|[热熱][门門点點]|最新|友情|Related|More ")
-
-
-class _Page(Struct):
-    """What is known of each run, in lists that share its index."""
-
-    runs: list[Run]
-    sizes: list[int]
-    prose: list[int]  # its size if it is prose, or else 0
-    linked: list[bool]  # a link, rather than a sentence with links
-    furniture: list[bool]
-    clutter: list[bool]  # linked, furniture, a teaser or small print
-    headline_at: int
-    messages: set[int]  # the runs of a forum's messages
 
 
 def main_runs(layout: Layout, headline_at: int) -> list[bool]:
     if not layout.runs:
         return []
-    page = _measured(layout, headline_at)
+    page = measured(layout, headline_at)
     main = [False] * len(page.runs)
     for at in page.messages or _article_or_listing(page, layout.boxes):
         main[at] = True
     return main
 
 
-def _article_or_listing(page: _Page, boxes: list[Box]) -> list[int]:
-    places = _article(page, _best_box(page, boxes))
-    return _listing(page) if _is_list(page, places) else places + _contents_after(page, places)
+def _article_or_listing(page: Page, boxes: list[Box]) -> list[int]:
+    places = _article(page, _with_fellow_paragraphs(page, _best_box(page, boxes)))
+    if not _is_list(page, places):
+        return places + _contents_after(page, places)
+    return _wordless_notice(page) or _listing(page)
 
 
-def _measured(layout: Layout, headline_at: int) -> _Page:
-    runs = layout.runs
-    sizes, linked, prose = [], [], []
-    for run in runs:
-        text, anchors = run.text, run.anchors
-        size = len(text.encode())
-        # Most are a menu's items.
-        link = ((text == anchors[0] and "http" not in text) or _is_link(run)) if anchors else False
-        sizes.append(size)
-        linked.append(link)
-        prose.append(0 if link or (size < PROSE_BYTES and text[-1] not in _SENTENCE_END) else size)
-    furniture, boxes = [False] * len(runs), furniture_boxes(layout, prose, headline_at)
-    for box in boxes:
-        furniture[box.start : box.end] = [True] * (box.end - box.start)
-    for at in small_print(layout):
-        furniture[at] = True
-    clutter = list(map(or_, linked, furniture))
-    for at in teasers(layout, prose, linked, headline_at):
-        clutter[at] = True
-    # Disclaimers close a page. Higher up, the same words belong to an article about the law.
-    last_prose = [at for at in compress(count(), prose) if not clutter[at]][-8:]
-    for at in last_prose:
-        if at > headline_at + 1 and is_legalese(runs[at].text):
-            furniture[at] = clutter[at] = True
-    return _Page(
-        runs, sizes, prose, linked, furniture, clutter, headline_at, message_runs(boxes, layout.boxes)
-    )
-
-
-def _is_link(run: Run) -> bool:
-    text, anchors, level = run.text, run.anchors, run.box.level
-    unlinked = len(text) - sum(map(len, anchors))
-    if len(anchors) >= 4 and unlinked <= 3 * len(anchors):  # a menu, with a mark between its items
-        return True
-    if text[-1] in _SENTENCE_END and not text.endswith("..."):
-        return unlinked < len(text) / 10
-    # An address that is spelt out is there to be read, and a list's entry has little but a date beside it.
-    return not anchors[0].startswith("http") and unlinked < len(text) * (0.55 if level == "li" else 0.4)
-
-
-def _best_box(page: _Page, boxes: list[Box]) -> Box:
+def _best_box(page: Page, boxes: list[Box]) -> Box:
     worth = cost = 0.0
     worth_before, cost_before = [worth], [cost]
     for size, prose, clutter in zip(page.sizes, page.prose, page.clutter, strict=True):
@@ -129,7 +72,18 @@ def _best_box(page: _Page, boxes: list[Box]) -> Box:
     return boxes[max([at for at, total in enumerate(totals) if total >= least], key=score)]
 
 
-def _article(page: _Page, box: Box) -> list[int]:
+def _with_fellow_paragraphs(page: Page, box: Box) -> Box:
+    """Many attachments may cost a notice more than all its paragraphs but one are worth."""
+    if box.tag != "p" or not box.parent:
+        return box
+    beside = (at for at in (box.start - 1, box.end) if 0 <= at < len(page.runs))
+    is_among = any(
+        page.prose[at] and not page.clutter[at] and page.runs[at].box.parent is box.parent for at in beside
+    )
+    return box.parent if is_among else box
+
+
+def _article(page: Page, box: Box) -> list[int]:
     start, end = box.start, box.end
     if start <= page.headline_at < end - 1:
         above, below = sum(page.prose[start : page.headline_at]), sum(page.prose[page.headline_at + 1 : end])
@@ -150,7 +104,7 @@ def _article(page: _Page, box: Box) -> list[int]:
     ]
 
 
-def _end_of_text(page: _Page, start: int, end: int) -> int:
+def _end_of_text(page: Page, start: int, end: int) -> int:
     """After the last paragraph that is set like most of the text, the first clutter ends it."""
     if True not in page.clutter[start:end]:
         return end
@@ -176,7 +130,7 @@ def _setting(box: Box) -> tuple[str, ...]:
     return parent.tag, parent.classes(), box.tag, box.classes()
 
 
-def _belongs_in_text(page: _Page, at: int) -> bool:
+def _belongs_in_text(page: Page, at: int) -> bool:
     """A link inside the text is part of it when it is a cell, a line of code or a heading over prose."""
     level = page.runs[at].box.level
     if level in ("td", "th"):
@@ -185,11 +139,11 @@ def _belongs_in_text(page: _Page, at: int) -> bool:
 
 
 def _is_byline(text: str) -> bool:
-    short = len(text) < 100 and text[-1] not in _SENTENCE_END and "，" not in text
+    short = len(text) < 100 and text[-1] not in SENTENCE_END and "，" not in text
     return short and _BYLINE.search(text) is not None
 
 
-def _is_list(page: _Page, article: list[int]) -> bool:
+def _is_list(page: Page, article: list[int]) -> bool:
     """A list or a home page has links where an article would have its text."""
     size = sum(page.sizes[at] for at in article)
     first_prose = next((at for at in article if page.prose[at]), -1)
@@ -205,7 +159,7 @@ def _is_list(page: _Page, article: list[int]) -> bool:
     return not article or listed > 3 * size
 
 
-def _contents_after(page: _Page, article: list[int]) -> list[int]:
+def _contents_after(page: Page, article: list[int]) -> list[int]:
     """A few undated words straight before many links introduce them, as in a table of contents."""
     start = article[-1] + 1
     end = next((at for at in range(start, len(page.runs)) if page.furniture[at]), len(page.runs))
@@ -221,7 +175,20 @@ def _contents_after(page: _Page, article: list[int]) -> list[int]:
     )
 
 
-def _listing(page: _Page) -> list[int]:
+def _wordless_notice(page: Page) -> list[int]:
+    """A headline and a byline over a picture, a PDF or attachments, with other pages' links beside it."""
+    at = page.headline_at
+    labels = [place for place, run in enumerate(page.runs) if _PUBLISHED.search(run.text, 0, 100)]
+    if at < 0 or len(labels) != 1 or not at < labels[0] <= at + 3 or True in page.linked[at : labels[0] + 1]:
+        return []
+    following = range(labels[0] + 1, (page.runs[at].box.parent or page.runs[at].box).end)
+    own = takewhile(
+        lambda at: not (page.furniture[at] or _FURTHER_READING.match(page.runs[at].text)), following
+    )
+    return [place for place in own if not _is_byline(page.runs[place].text)] or [at]
+
+
+def _listing(page: Page) -> list[int]:
     """All but the furniture, and the menus of short links at the top and bottom."""
     places = [at for at, aside in enumerate(page.furniture) if not aside] or list(range(len(page.runs)))
     entries = [
