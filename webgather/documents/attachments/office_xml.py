@@ -51,7 +51,6 @@ def single_sheet_blocks(body: bytes) -> Iterator[Block]:
                 cells = ("".join(data.itertext()) for data in row.iterfind("{*}Cell/{*}Data"))
                 if text := one_line(" ".join(cells)):
                     yield Block(text, "td")
-        sheet.clear()
 
 
 def properties(archive: ZipFile) -> tuple[str, str, datetime | None]:
