@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from turbohtml import Element, Node, Text
 
 from webgather.documents.declared import declarations
+from webgather.documents.inline import WORD_ENDS, starts_word
 from webgather.documents.layout import lay_out
 from webgather.documents.parse import parse
 from webgather.documents.tree import Tree
@@ -66,15 +67,19 @@ def page_pieces(tree: Tree, resolve: Resolve) -> Iterator[Piece]:
     hidden = set(lay_out(tree).hidden)
     # A stack, since pages nest deeper than Python recurses.
     waiting: list[Node | Piece] = [*tree.select("body")]
+    before = ""
     while waiting:
         node = waiting.pop()
         if isinstance(node, Piece):
+            before = node.text or before
             yield node
         elif isinstance(node, Text):
-            yield Piece(node.data)
+            yield Piece(before := node.data)
         elif isinstance(node, Element) and node.tag in ("br", "hr"):
-            yield Piece("\n", f"<{node.tag}>")
+            yield Piece(before := "\n", f"<{node.tag}>")
         elif isinstance(node, Element) and node.tag not in _DROPPED and node not in hidden:
+            if before[-1:] in WORD_ENDS and starts_word(node, before) and not node.closest("pre"):
+                yield Piece(before := " ")
             children: list[Node | Piece] = list(node)
             if tags := _tags(node, resolve):
                 children = [tags[0], *children, tags[1]]

@@ -48,6 +48,7 @@ def test_all_visible_text_becomes_blocks_with_their_levels():
             "<a href=/a>Py</a><a href=/a>thon</a> Java<b>Script</b> 5 km<sup>2</sup>",
             "Python JavaScript 5 km2",
         ),
+        ("<span>m</span><span>RNA</span> <span>Na</span><span>Cl</span>", "mRNA NaCl"),
         ("<pre><span>get</span><span>Name</span></pre>", "getName"),
     ],
 )
@@ -118,6 +119,11 @@ def test_a_notice_that_is_a_picture_has_its_own_date_and_not_the_list_beside_it(
     assert (main_texts(document), document.published_at.day) == (["新学期校历"], 8)
 
 
+def test_a_list_under_a_column_heading_for_dates_is_no_notice():
+    document = page(f"<div><h2>通知公告</h2><p>标题 发布时间</div><ul>{ENTRIES}</ul>", "通知公告_某某大学")
+    assert sum(text.startswith("关于开展") for text in main_texts(document)) == 12
+
+
 def test_questions_that_open_their_answers_are_text():
     panels = "".join(f'<div><h4><a href="#q{n}">问题{n}</a></h4><p>{PARAGRAPHS[n]}</div>' for n in range(4))
     assert (
@@ -181,14 +187,21 @@ def test_a_manuals_section_is_not_furniture_for_what_it_is_about():
             "<h1>关于开展基金项目申报的通知</h1>",
             "关于开展基金项目申报的通知",
         ),
-        ("某某大学计算机科学与技术学院", "<h2>国庆放假通知</h2><p>时间：2023-10-08", "国庆放假通知"),
-        ("某某大学新闻网", "<h2>学术报告：图神经网络</h2><p>时间：2023-10-08", "学术报告：图神经网络"),
+        ("某某大学计算机科学与技术学院", "<h2>国庆放假通知</h2><p>发布时间：2023-10-08", "国庆放假通知"),
+        ("某某大学新闻网", "<h2>学术报告：图神经网络</h2><p>发布时间：2023-10-08", "学术报告：图神经网络"),
         (
             "学院新闻-某某大学",
             "<h2>学院新闻</h2><h3>教学工作会议召开</h3><p>时间：2023-10-08",
             "教学工作会议召开",
         ),
         ("王小明-某某大学", "<h2>王小明</h2><h3>教授、博士生导师</h3><p>时间：2023-10-08", "王小明"),
+        ("某某大学物理学院", "<h3>学术讲座</h3><p>时间：2023-10-08", "某某大学物理学院"),
+        ("放假通知-某某大学", "<h1>放假通知</h1><h3>校办发〔2024〕12号</h3><p>时间：2023-10-08", "放假通知"),
+        (
+            "某某大学",
+            "<b>教学工作会议召开</b><h3>来源：教务处</h3><p>发布时间：2023-10-08",
+            "教学工作会议召开",
+        ),
         ("pg_dump", "", "pg_dump"),
     ],
 )
@@ -250,6 +263,8 @@ def test_a_teachers_page_is_not_dated_by_her_birth():
         ("发布者：李四 作者：王小明", "王小明"),
         ("本网讯（通讯员 王小明）", "王小明"),
         ("作者： 访问量：23", ""),
+        ("正 文：各位老师", ""),
+        ("Founded in 2005 by John Smith", ""),
         ("作者： 供稿单位：教务处", ""),
         ("文：王小明 图：李四", "王小明"),
         ("記者王小明／台北報導", "王小明"),

@@ -50,14 +50,15 @@ def test_a_workbook_gives_its_visible_rows_with_numbers_as_typed(filetype):
     )
 
 
-def test_a_workbook_that_a_site_exports_as_xml_gives_its_visible_rows():
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_workbook_that_a_site_exports_as_xml_gives_its_visible_rows(encoding):
     row = "<Table><Row><Cell><Data>{}</Data></Cell><Cell><Data>95</Data></Cell></Row></Table>"
     hidden = "<WorksheetOptions><Visible>SheetHidden</Visible></WorksheetOptions>"
-    document = parsed(
-        '\n<?xml version="1.0"?>\n<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">'
-        f"<Worksheet>{row.format('Alice')}</Worksheet><Worksheet>{row.format('Bob')}{hidden}</Worksheet></Workbook>"
+    sheets = (
+        f"<Worksheet>{row.format('王小明 &')}</Worksheet><Worksheet>{row.format('李四')}{hidden}</Worksheet>"
     )
-    assert (document.filetype, main_texts(document)) == ("xls", ["Alice 95"])
+    document = parsed(f'\n<?xml version="1.0"?>\n<Workbook xmlns="x">{sheets}</Workbook><p>'.encode(encoding))
+    assert (document.filetype, main_texts(document)) == ("xls", ["王小明 & 95"])
 
 
 @pytest.mark.parametrize(
@@ -68,6 +69,8 @@ def test_a_workbook_that_a_site_exports_as_xml_gives_its_visible_rows():
         'MIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n boundary="b"\r\n\r\n--b\r\n'
         "Content-Transfer-Encoding: quoted-printable\r\nContent-Type: text/html; charset=utf-8\r\n\r\n"
         "<p>=E6=8B=9B=E8=81=98\r\n--b--",
+        "Content-Type: multipart/related; boundary=b\n\n--b\nContent-Type: text/html\n\n<frameset>\n"
+        "--b\nContent-Type: text/html\n\n<p>招聘\n--b--",
     ],
 )
 def test_a_document_that_a_site_exports_as_xml_or_a_web_archive_is_read(body):
@@ -76,10 +79,16 @@ def test_a_document_that_a_site_exports_as_xml_or_a_web_archive_is_read(body):
 
 @pytest.mark.parametrize(
     ("broken", "word"),
-    [("inter-national", "international"), ("COVID-19", None), ("well-known", None), ("long-term", None)],
+    [
+        ("inter-national", "international"),
+        ("COVID-19", None),
+        ("well-known", None),
+        ("long-term", None),
+        ("non-lin-ear", "non-linear"),
+    ],
 )
 def test_a_hyphen_at_the_end_of_a_pdfs_line_stays_if_it_is_the_words_own(broken, word):
-    start, end = broken.split("-")
+    start, end = broken.rsplit("-", 1)
     lines = f"BT /F 9 Tf 9 90 Td (A long-term and {start}-) Tj 0 -11 Td ({end} case) Tj ET"
     font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
     pdf = (

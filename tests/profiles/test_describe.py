@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.captures import parsed
 from webgather.profiles.knowledge import load_knowledge
-from webgather.profiles.watch import matching_sentence
+from webgather.profiles.watch import found_words, matching_sentence
 from webgather.records.document import Block
 
 CHINESE = "图书馆在寒假期间照常开放。读者可以凭校园卡借阅图书，每次最多十本。阅览室的座位需要提前一天预约。"
@@ -87,13 +87,14 @@ def test_the_summary_is_whole_sentences_without_the_byline(profile_of):
 def test_a_sentence_that_goes_on_over_several_lines_is_summarised_whole(profile_of):
     lines = ["根据通知精神，现将放假安排通知如下：", "1.元旦放假一天；", "2.春节放假八天。"]
     assert profile_of("各单位：", *lines).summary == "".join(lines)
-    assert profile_of(lines[0], "元旦放假一天", "春节放假八天").summary == lines[0]
+    assert profile_of(lines[0], "元旦放假一天", "请各单位安排好值班。").summary == "请各单位安排好值班。"
 
 
 def test_a_name_or_a_heading_that_is_padded_to_line_up_is_closed_up(profile_of):
     profile = profile_of("1 张 伟 男 汉族", "李晓明 王 芳", "第 3 名 张三", title="公 示", author="刘 洋")
     assert profile.text == "1 张伟 男 汉族\n李晓明 王芳\n第 3 名 张三"
     assert (profile.title, profile.author) == ("公示", "刘洋")
+    assert found_words(profile.text, ["张 伟"]) == ("张 伟",)
 
 
 def test_a_page_without_sentences_is_summarised_by_its_description_or_its_beginning(profile_of):

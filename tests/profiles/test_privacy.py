@@ -38,6 +38,7 @@ def test_a_valid_number_is_masked_however_it_is_typed(written, masked):
         "13800138000",
         "110105\n19491231002X",  # a code, and a student number in the next cell
         "9110105 19491231 002X",
+        "11 0 105 19 49 12 31 0 0 2X",
         "5" + "770105194912310022",  # valid, but of no province
     ],
 )

@@ -31,7 +31,7 @@ _MISSING = (
 _BLOCKED = (
     r"just a moment|attention required|checking (?:your browser|if the site)|access denied|403 forbidden"
     r"|verify(?:ing)? (?:that )?you are (?:a )?human|are you a (?:robot|human)|security check|captcha"
-    r"|making sure you['’]re not a bot|(?:[当當]前)?[环環]境[异異]常"
+    r"|making sure you['’]re not a bot|[当當]前[环環]境[异異]常"
     r"|(?:request|you) (?:has|have|was) (?:been )?(?:blocked|rejected)|request rejected|too many requests"
     r"|(?:安全|人机|人機|[访訪][问問]|滑[动動块])[验驗][证證]|(?:[请請][输輸]入)?[验驗][证證][码碼]"
     r"|(?:网站|網站|web ?应用)防火[墙牆]"
@@ -40,7 +40,7 @@ _BLOCKED = (
 )
 _MEMBERS_ONLY = (
     r"[请請]先?登[录錄入陆](?:[后後]\w{0,6})?|please (?:log|sign) ?in"
-    r"(?: to (?:continue|view|see|read|access|download)[a-z ]{0,30})?|login required"
+    r"(?: to [a-z ]{1,30}+(?!,))?|login required"
     r"|[还還尚]?[未没沒]有?登[录錄入陆]|登[录錄入陆]已?(?:超[时時]|[过過]期|失效)"
     r"|(?:[无無]|[没沒]有)[权權]限?(?:[访訪][问問]|查看|[浏瀏][览覽])(?:[该該此本]\w{1,3})?"
     r"|(?:[当當]前的?)? ?ip\w{0,6}校[内內]地址"
@@ -59,11 +59,13 @@ _YOURS = (
     r"(?:[您你](?:所?[访訪][问問]|要\w{1,2}|[请請]求|查看|查找)?的|指定的|[该該此您你]"
     r"|the |this |that |your )?"
 )
+# Not at a quote or a bracket that names where to log in, as in 请登录“教务系统”查询.
+_END = r"$|或|(?![“\"「『《【（][^”\"」』》】）]{1,80}+.\w)[^\w\s:：?？]| [-|(]| or "
 
 
 def _statement(words: str) -> re.Pattern[str]:
     """A line that says these words and no more, as opposed to one that is about them."""
-    return re.compile(rf"{_APOLOGY}{_YOURS}(?:{words})(?:$|或|[^\w\s:：?？“\"「『《【（]| [-|(]| or )", re.I)
+    return re.compile(rf"{_APOLOGY}{_YOURS}(?:{words})(?:{_END})", re.I)
 
 
 _STATEMENTS = {
@@ -85,7 +87,6 @@ _LOGIN_TITLE = re.compile(
     r"|^(?:log|sign)[ -]?[io]n\b|\blog ?in$",
     re.I,
 )
-_TITLE_PART = re.compile(r"[^\s|_-][^|_-]*(?<!\s)")
 _ABOUT_THE_REQUEST = re.compile(
     r"[您你请請]|返回|[试試]{2}|即可[继繼][续續]|[拦攔]截"
     r"|\b(?:you|your|please|requested|connection|nothing was found|nginx|apache)\b",
@@ -100,11 +101,15 @@ _ASKS_FOR_SCRIPTS = re.compile(
 
 
 def barrier_of(
-    tree: Tree, titles: tuple[str, str], blocks: tuple[Block, ...], links: tuple[Link, ...], is_dated: bool
+    tree: Tree,
+    title: str,
+    full_title: str,
+    blocks: tuple[Block, ...],
+    links: tuple[Link, ...],
+    is_article: bool,
 ) -> str:
-    """The refusal, or nothing for a page in its own right. `titles` are its headline and its `title`."""
-    title = titles[0]
-    if not is_dated and _LOGIN_TITLE.search(title) and tree.select_one(_PASSWORD):
+    """The refusal, or nothing for a page in its own right. An article has a byline with a date."""
+    if not is_article and _LOGIN_TITLE.search(title) and tree.select_one(_PASSWORD):
         return refusals.LOGIN
     said, size = [], 0
     for block in blocks:
@@ -114,13 +119,12 @@ def barrier_of(
                 return ""
             said.append(block.text)
     is_stub = size < MAX_STUB_BYTES and len(links) < 10 and "。" not in "".join(said)
-    is_so_titled = size < MAX_NOTICE_BYTES and any(map(_LOGIN_TITLE.search, _TITLE_PART.findall(titles[1])))
+    is_so_titled = size < MAX_NOTICE_BYTES and _LOGIN_TITLE.search(re.split(" ?[-_|]", full_title)[0])
     if (is_stub or is_so_titled) and tree.select_one(_PASSWORD):
         return refusals.LOGIN
-    # Advice may follow an apology.
-    opening = (
-        said[:2] if size < MAX_NOTICE_BYTES else [] if is_dated else list(filter(_SORRY.match, said[:1]))
-    )
+    opening = said[:2]
+    if size >= MAX_NOTICE_BYTES:  # so much advice may still follow an apology
+        opening = [line for line in said[:1] if _SORRY.match(line) and not is_article]
     for refusal, statement in _STATEMENTS.items():
         if refusal == refusals.ERROR and _NOTICE_TITLE.search(title):
             continue

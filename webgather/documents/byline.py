@@ -12,6 +12,7 @@ from webgather.documents.declared import AUTHOR, PUBLISHED, Declared
 from webgather.documents.layout import Run
 
 MAX_BYLINE_CHARACTERS = 120
+MAX_DATE_CHARACTERS = 20
 RUNS_UNDER_HEADLINE = 14
 ENTRY_BYTES = 24  # a link this long names a page, and not a source or a button
 EARLIEST_YEAR = 1980
@@ -20,6 +21,7 @@ _HAS_TIME = re.compile(r"(?:19|20|1[01])\d\d|\d[月:]|[前日]|ago\b")
 _PUBLISHED_LABEL = re.compile(
     r"[发發](?:[布佈表稿文]|[帖貼])(?:[时時][间間]|日期|[于於])|[Pp]ublished|[Pp]osted"
 )
+_PUBLICATION = re.compile(rf"(?:{_PUBLISHED_LABEL.pattern})\W{{0,3}}\d")
 _OPENS_BYLINE = re.compile(rf"(?:{_PUBLISHED_LABEL.pattern}|[来來]源|作者) ?[:：]")
 _SIGNED_MONTH = re.compile(r"(?:19|20)\d\d年\d\d?月(?=[号號刊]?$)")  # as a periodical's issue is named
 _SIGNATURE = re.compile(
@@ -47,12 +49,13 @@ _NAME = (
     rf"(?=$|[^\w·、]|{_NEXT_LABEL}|[报報][道導])"
 )
 _CHINESE_AUTHOR = re.compile(
-    rf"(?:(?:作者|撰稿人?|撰文|供稿|[记記]者) ?[:：/／]|(?<!\w)文 ?[/／|｜：]"
-    rf"|(?:[记記]者|通[讯訊][员員]) |[记記]者(?=\w{{2,4}}[/／])){_NAME}"
+    rf"(?:(?:作者|撰稿人?|撰文|供稿|[记記]者) ?[:：/／]|(?<!\w)(?<!^\w )文 ?[/／|｜：]"
+    rf"|(?:[记記]者|通[讯訊][员員]) |(?<!答)[记記]者(?=\w{{2,4}}[/／])){_NAME}"
 )
 _POSTER = re.compile(rf"[发發][布佈][者人] ?[:：]{_NAME}")
 _ENGLISH_AUTHOR = re.compile(
-    r"(?:^|\b(?:[Ww]ritten|[Pp]osted|20\d\d) |[|·•] )(?:[Bb][Yy]:?|Author:) "
+    r"(?:^|\b(?:[Ww]ritten|[Pp]osted) |^(?:Posted|Published) .{1,30}? |[|·•] )"
+    r"(?:[Bb][Yy]:?|Author:) "
     r"((?:(?![A-Z][a-z]+\.? \d\d?\b,? 20)[A-ZÀ-Þ][\w.'’-]*+(?: and | |$|(?=,))){1,6})"
 )
 
@@ -92,11 +95,20 @@ def byline_texts(runs: list[Run], main: list[bool], headline_at: int) -> list[st
     ]
 
 
+def dates_a_publication(text: str) -> bool:
+    """As an article's byline does, and neither a column's heading nor a lecture's time."""
+    return _PUBLICATION.search(text, 0, MAX_BYLINE_CHARACTERS) is not None
+
+
 def _dates_what_follows(line: Run, headline: Run) -> bool:
     """As opposed to today's date in a site's banner."""
     text, around = line.text[:MAX_BYLINE_CHARACTERS], line.box.parent
     in_article = around is not None and around is headline.box.parent and around.tag in ("article", "header")
-    return bool(_MINUTE.search(text) or _PUBLISHED_LABEL.match(text) or (in_article and not line.anchors))
+    return bool(
+        _MINUTE.search(text)
+        or _PUBLISHED_LABEL.match(text)
+        or (in_article and len(text) <= MAX_DATE_CHARACTERS and not line.anchors)
+    )
 
 
 def _tabled_date(runs: list[Run], headline_at: int) -> list[str]:

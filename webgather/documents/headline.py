@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from webgather.documents.byline import dates_a_publication
 from webgather.documents.declared import HEADLINE, SITE_NAME, Declared
 from webgather.documents.layout import Run
 from webgather.documents.lines import one_line
 
 MAX_TITLE_CHARACTERS = 300
 MAX_LINES = 4
+MAX_SECTION_CHARACTERS = 5
 SEARCHED_RUNS = 1500
 
 # Underscores and bars are surer separators than hyphens, which headlines have too.
@@ -23,7 +25,14 @@ _SITE_ENDINGS = (
     *("大学", "大學", "学院", "學院", "研究所", "政府", "局", "厅", "廳"),
     *("网", "網", "网站", "網站", "公司", "频道", "頻道"),
 )
-_SECTION = re.compile(r"\w{0,4}(?:新[闻聞]|要[闻聞]|[动動][态態]|通知|公告|[资資][讯訊]|快[讯訊]|消息)")
+_SECTION = re.compile(
+    r"\w{0,2}(?:新[闻聞]|要[闻聞]|[动動][态態]|[资資][讯訊]|快[讯訊])|通知公告|公告通知|最新[消公][息告]"
+)
+# A heading may open as a label does (学术报告：…), but not with one of a byline's.
+_LABELLED = re.compile(r"[:：。]$|^\w{2,4}[:：]")
+_LABELLED_HEADING = re.compile(
+    r"[:：。]$|^\w{0,2}(?:[来來]源|作者|[编編][辑輯]|[时時][间間]|日期|人|者)[:：]"
+)
 _BYLINE = re.compile(
     r"(?:[时時][间間]|日期) ?[:：] ?20\d\d|20\d\d\S{4,6} .{0,12}(?:[来來]源|作者|[点點][击擊])"
 )
@@ -57,9 +66,7 @@ def find_headline(full_title: str, declared: Declared, runs: list[Run]) -> Headl
         if (position := next(uncut, -1)) >= 0:
             title = runs[position].text
     # Many sites give every page of a section one title.
-    if (at := _above_byline(runs)) >= 0 and _is_better(
-        runs[at].text, title, position < 0 or abs(at - position) > 4
-    ):
+    if (at := _above_byline(runs)) >= 0 and _is_better(runs, at, title, position):
         position, title = _with_other_lines(runs, at, [])
     elif position < 0:
         position = next((at for at, run in enumerate(runs) if _is_own_h1(run, site_name)), -1)
@@ -72,11 +79,16 @@ def find_headline(full_title: str, declared: Declared, runs: list[Run]) -> Headl
     return Headline(title, site_name, position)
 
 
-def _is_better(heading: str, title: str, is_far: bool) -> bool:
-    """Whether the heading over a byline beats the title. Near the title, it may be only a subtitle."""
-    if _SECTION.fullmatch(title):
-        return len(heading) > len(title)
-    return is_far and (len(heading) > len(title) or (title.endswith(_SITE_ENDINGS) and heading not in title))
+def _is_better(runs: list[Run], at: int, title: str, position: int) -> bool:
+    """Whether the heading over a byline beats the title, which is shown at `position`."""
+    heading = runs[at].text
+    if position >= 0 and abs(at - position) <= 4 and not _SECTION.fullmatch(title):  # it is only a subtitle
+        return False
+    is_sites_name = title.endswith(_SITE_ENDINGS) and (position < 0 or runs[position].box.level not in _RANKS)
+    is_articles = heading not in title and any(dates_a_publication(run.text) for run in runs[at + 1 : at + 5])
+    return len(heading) > len(title) or (
+        is_sites_name and is_articles and len(heading) > MAX_SECTION_CHARACTERS
+    )
 
 
 def _shown_title(titles: list[str], own_part: str, site_name: str, runs: list[Run]) -> int:
@@ -153,7 +165,7 @@ def _above_byline(runs: list[Run]) -> int:
         for at in range(max(byline_at - 4, 0), byline_at)
         if not (run := runs[at]).anchors
         and len(run.text) < 100
-        and not re.search("[:：。]$" if run.box.level in _RANKS else "[:：。]$|^\\w{2,4}[:：]", run.text)
+        and not (_LABELLED_HEADING if run.box.level in _RANKS else _LABELLED).search(run.text)
     }
     ranked = [at for at in reversed(ranks) if ranks[at]]
     return max(ranked, key=lambda at: (not _SECTION.fullmatch(runs[at].text), ranks[at]), default=-1)

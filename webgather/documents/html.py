@@ -8,7 +8,7 @@ from turbohtml import Element
 from webgather.documents import refusals
 from webgather.documents.addresses import normalise
 from webgather.documents.barriers import barrier_of
-from webgather.documents.byline import author_of, byline_texts, publication_time
+from webgather.documents.byline import author_of, byline_texts, dates_a_publication, publication_time
 from webgather.documents.dates import site_zone
 from webgather.documents.declared import DESCRIPTION, Declared, declarations
 from webgather.documents.decoding import charset_in, decode
@@ -59,10 +59,9 @@ def read_html(capture: Capture) -> Document:
     bylines = byline_texts(layout.runs, main, headline.position)
     zone = site_zone(capture.url, has_chinese(headline.text + "".join(bylines)))
     links, notes = page_links(tree, layout, capture.url, base, encoding)
-    published_at = publication_time(
-        tree.select("time"), declared, bylines, capture.url, capture.fetched_at, zone
+    refusal = barrier_of(
+        tree, headline.text, full_title, blocks, links, any(map(dates_a_publication, bylines))
     )
-    refusal = barrier_of(tree, (headline.text, full_title), blocks, links, is_dated=published_at is not None)
     if declared.forbids("noindex") and refusal not in refusals.IN_THE_WAY:
         refusal = refusals.NOINDEX
     return Document(
@@ -73,7 +72,9 @@ def read_html(capture: Capture) -> Document:
         full_title=full_title,
         site_name=headline.site_name,
         description=declared.first_of(DESCRIPTION),
-        published_at=published_at,
+        published_at=publication_time(
+            tree.select("time"), declared, bylines, capture.url, capture.fetched_at, zone
+        ),
         author=author_of(declared, bylines, full_title),
         images=main_pictures(layout, main, headline.position, base),
         base=base,

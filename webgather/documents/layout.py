@@ -1,13 +1,12 @@
 """One walk of a page's tree, giving its visible text as blocks and the boxes that hold them."""
 
 import re
-from string import ascii_letters, digits
 
 from msgspec import Struct
 from turbohtml import Element, Text
 
 from webgather.documents.boxes import Box
-from webgather.documents.inline import starts_word, stays_on_page
+from webgather.documents.inline import WORD_ENDS, starts_word, stays_on_page
 from webgather.documents.lines import one_line
 from webgather.documents.tree import Tree
 
@@ -24,7 +23,6 @@ UNSEEN_TAGS = {
     *("select", "style", "svg", "textarea", "title", "video"),
 }
 _STRESSES = frozenset(("b", "strong", "i", "em"))
-_WORD_ENDS = frozenset(ascii_letters + digits)
 _BREAKS = frozenset(("br", "hr"))
 _HIDING_STYLE = re.compile(r"display\s{0,9}:\s{0,9}none|visibility\s{0,9}:\s{0,9}hidden", re.I)
 
@@ -128,7 +126,7 @@ class _Walker:
             else:
                 if (
                     pieces
-                    and pieces[-1][-1:] in _WORD_ENDS
+                    and pieces[-1][-1:] in WORD_ENDS
                     and box.level != "pre"
                     and starts_word(node, pieces[-1])
                 ):

@@ -14,8 +14,8 @@ _INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
 )
 _HAN = re.compile("[\u4e00-\u9fff]")
-# A space between two characters that each stand alone. A roster's 男 or 是 is a word by itself.
-_ALONE = "(?![男女是否])[\u4e00-\u9fff]"
+# A space between two characters that each stand alone. A roster's 男 or 女 is a word by itself.
+_ALONE = "(?![男女])[\u4e00-\u9fff]"
 _PADDING = re.compile(rf" (?<=(?<![\u4e00-\u9fff]){_ALONE} )(?={_ALONE}(?![\u4e00-\u9fff]))")
 WRAPPED_BYTES = 60
 

@@ -5,9 +5,10 @@ holds the text, which is then cleared of what clings to its edges.
 """
 
 import re
-from itertools import compress, takewhile
+from itertools import compress
 
 from webgather.documents.boxes import Box
+from webgather.documents.byline import dates_a_publication
 from webgather.documents.layout import Layout
 from webgather.documents.measures import SENTENCE_END, Page, measured
 
@@ -25,7 +26,6 @@ _BYLINE = re.compile(
     r"|(?:[点點][击擊]|[浏瀏][览覽]|[阅閱][读讀])\w{0,2}[:：]|\d ?\d\d:\d\d:\d\d"
     r"|^[Bb]y [A-Z]|^(?:[A-Z][a-z]+\W+){1,3}\d\d?, 20\d\d"
 )
-_PUBLISHED = re.compile("[发發][布佈](?:[时時][间間]|日期)")
 _FURTHER_READING = re.compile(r"相[关關]|推[荐薦]|[热熱][门門点點]|最新|友情|Related|More ")
 
 
@@ -178,13 +178,15 @@ def _contents_after(page: Page, article: list[int]) -> list[int]:
 def _wordless_notice(page: Page) -> list[int]:
     """A headline and a byline over a picture, a PDF or attachments, with other pages' links beside it."""
     at = page.headline_at
-    labels = [place for place, run in enumerate(page.runs) if _PUBLISHED.search(run.text, 0, 100)]
+    labels = [place for place, run in enumerate(page.runs) if dates_a_publication(run.text)]
     if at < 0 or len(labels) != 1 or not at < labels[0] <= at + 3 or True in page.linked[at : labels[0] + 1]:
         return []
     following = range(labels[0] + 1, (page.runs[at].box.parent or page.runs[at].box).end)
-    own = takewhile(
-        lambda at: not (page.furniture[at] or _FURTHER_READING.match(page.runs[at].text)), following
-    )
+    own = []
+    for place in following:
+        if page.furniture[place] or _FURTHER_READING.match(page.runs[place].text):
+            break
+        own.append(place)
     return [place for place in own if not _is_byline(page.runs[place].text)] or [at]
 
 

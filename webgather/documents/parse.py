@@ -72,13 +72,13 @@ def _is_html(capture: Capture, media_type: str) -> bool:
 
 
 def _page_in_archive(capture: Capture) -> Capture:
-    """MHTML (RFC 2557), as which sites export a DOC."""
-    for part in read_message(capture.body).walk():
-        if part.get_content_type() == "text/html" and isinstance(
-            body := part.get_payload(decode=True), bytes
-        ):
-            return replace(capture, body=body, content_type=str(part["content-type"]))
-    raise Unreadable("a web archive without a page")
+    """MHTML (RFC 2557), as which sites export a DOC. A workbook's sheets follow its frames."""
+    parts = [part for part in read_message(capture.body).walk() if part.get_content_type() == "text/html"]
+    pages = [page for part in parts if isinstance(page := part.get_payload(decode=True), bytes)]
+    if not pages:
+        raise Unreadable("a web archive without a page")
+    body = b"".join(pages[1:]) if b"<frameset" in pages[0] else pages[0]
+    return replace(capture, body=body, content_type=str(parts[0]["content-type"]))
 
 
 def _inflated(body: bytes) -> bytes:

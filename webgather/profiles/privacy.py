@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from webgather.records.document import Block, Document
 
 DIGITS = 18
+MAX_GROUPS = 5
 KEPT_DIGITS = 6  # the county; the birth date and the serial number identify the person
 
 # People type a number in groups, a narrow cell wraps it, and a form has a cell for each digit.
@@ -24,6 +25,7 @@ _FROM_YEAR = _GAP.join(
 _CANDIDATE = re.compile(rf"\d(?=((?:{_GAP}\d){{5}}{_GAP_BEFORE_YEAR}{_FROM_YEAR}))")
 _PROVINCE = re.compile("9?(?:1[1-5]|2[1-3]|3[1-7]|4[1-6]|5[0-4]|6[1-5]|71|8[1-3])")  # GB/T 2260
 _SIGN = re.compile(r"[^\s\u200b-]")
+_GROUP = re.compile(f"{_SIGN.pattern}+")
 _DIGIT = re.compile(r"\d")
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _GAP_BYTES = " \t\r\n\u00a0\u2002\u2003\u2009\u200b\u3000-".encode()
@@ -84,8 +86,10 @@ def _numbers(text: str) -> Iterator[tuple[str, int, int]]:
     """Each valid number's first 17 digits, its start and its end."""
     for candidate in _CANDIDATE.finditer(text) if _has_long_number(text) else ():
         start, end = candidate.start(), candidate.end(1)
-        has_gaps = end - start > DIGITS
-        signs = "".join(_SIGN.findall(text, start, end)) if has_gaps else text[start:end]
+        groups = _GROUP.findall(text, start, end)
+        if MAX_GROUPS < len(groups) < DIGITS:  # a row of small numbers
+            continue
+        signs, has_gaps = "".join(groups), len(groups) > 1
         # Columns that only a style sheet keeps apart run together.
         touches_digits = text[start - 1 : start].isdecimal() or text[end : end + 1].isdecimal()
         if (has_gaps and touches_digits) or not _is_valid(digits := f"{int(signs[:-1]):017}", signs[-1]):

@@ -28,31 +28,21 @@ def summarise(document: Document, passages: Sequence[Passage], keywords: Sequenc
 
 
 def _whole_sentences(title: str, passages: Sequence[Passage]) -> Iterator[str]:
-    pieces = (
-        piece
-        for passage in passages
-        if (block := passage.block).tag not in HEADINGS
-        and block.text != title
-        and block.text not in block.anchors
-        for piece in sentences(block.text)
-    )
-    return (each for each in _completed(pieces) if _MIN_SENTENCE_BYTES <= _size(each) <= MAX_SENTENCE_BYTES)
-
-
-def _completed(pieces: Iterator[str]) -> Iterator[str]:
-    """A notice's sentence often goes on over several lines, after "如下：" and between semicolons."""
+    """A notice's sentence may go on over the lines of a list: after "如下：", and between semicolons."""
     begun = ""
-    for piece in pieces:
-        goes_on = piece.endswith("；") or (piece.endswith("：") and "，" in piece)
-        if begun and (not (goes_on or is_whole(piece)) or _size(begun + piece) > SUMMARY_BYTES):
-            yield begun
+    for passage in passages:
+        block = passage.block
+        if block.tag in HEADINGS or block.text == title or block.text in block.anchors:
             begun = ""
-        if goes_on:
-            begun += piece
-        elif is_whole(piece):
-            yield begun + piece
-            begun = ""
-    yield begun
+            continue
+        for piece in sentences(block.text):
+            sentence = begun + piece if begun.endswith("；") else piece
+            if is_whole(piece) and _MIN_SENTENCE_BYTES <= _size(sentence) <= MAX_SENTENCE_BYTES:
+                yield sentence
+            if piece.endswith("；"):
+                begun = begun[-MAX_SENTENCE_BYTES:] + piece
+            else:
+                begun = piece if piece.endswith("：") and "，" in piece else ""
 
 
 def _opening_lines(document: Document, passages: Sequence[Passage]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from webgather.documents.lines import unpadded
 from webgather.text.folding import fold
 from webgather.text.sentences import sentences
 
@@ -40,7 +41,7 @@ def matching_sentence(text: str, word: str) -> str:
 
 
 def _find_watch_word(folded_text: str, word: str) -> int:
-    folded = " ".join(fold(word).split())
+    folded = unpadded(" ".join(fold(word).split()))
     place = find_word(folded_text, folded)
     return find_word(folded_text, folded + "s") if place < 0 and _is_latin(folded[-1:]) else place
 

@@ -44,10 +44,7 @@ def _office_xml(body: bytes) -> Contents:
 
 
 def _office_2003(body: bytes) -> Contents:
-    body = body[body.index(b"<") :]
-    if b"Workbook" in body[:1000]:
-        return _gathered("xls", office_xml.single_sheet_blocks(body), "", "", None)
-    return _gathered("doc", office_xml.single_word_blocks(body), "", "", None)
+    return _gathered(*office_xml.exported_blocks(body), "", "", None)
 
 
 def _office_97(body: bytes) -> Contents:

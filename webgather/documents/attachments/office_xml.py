@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from io import BytesIO
-from typing import IO, Any
+from html import escape, unescape
+from typing import Any
 from zipfile import ZipFile
 
 from lxml import etree
 
 from webgather.documents.dates import read_time
+from webgather.documents.decoding import decode
 from webgather.documents.lines import one_line
 from webgather.records.document import Block
 
@@ -17,6 +18,7 @@ Element = Any  # lxml has no type hints
 
 _WORD_PART = re.compile(r"word/(document|footnotes|endnotes|header|footer)\d*\.xml")
 _SLIDE_PART = re.compile(r"ppt/(slides/slide|diagrams/data)(\d+)\.xml")
+_STRAY_ESCAPE = re.compile(r"&(?!#)(?:\w{1,9};)?")
 _SPACING = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -24,7 +26,7 @@ def word_blocks(archive: ZipFile) -> Iterator[Block]:
     headings = _heading_styles(archive)
     parts = [found for found in map(_WORD_PART.fullmatch, archive.namelist()) if found]
     for part in sorted(parts, key=lambda found: found[1] != "document"):
-        for paragraph in _paragraphs(archive.open(part[0])):
+        for paragraph in _paragraphs(archive, part[0]):
             style = _value(paragraph.find("{*}pPr/{*}pStyle"))
             tag = headings.get(style) or ("td" if _name(paragraph.getparent()) == "tc" else "p")
             yield from _blocks_of(paragraph, tag, main=part[1] not in ("header", "footer"))
@@ -33,19 +35,28 @@ def word_blocks(archive: ZipFile) -> Iterator[Block]:
 def slide_blocks(archive: ZipFile) -> Iterator[Block]:
     parts = [found for found in map(_SLIDE_PART.fullmatch, archive.namelist()) if found]
     for part in sorted(parts, key=lambda found: (found[1] != "slides/slide", int(found[2]))):
-        for paragraph in _paragraphs(archive.open(part[0])):
+        for paragraph in _paragraphs(archive, part[0]):
             placeholder = paragraph.find("../../{*}nvSpPr/{*}nvPr/{*}ph")
             is_title = placeholder is not None and placeholder.get("type") in ("title", "ctrTitle")
             yield from _blocks_of(paragraph, "h2" if is_title else "p", main=True)
 
 
-def single_word_blocks(body: bytes) -> Iterator[Block]:
-    for paragraph in _paragraphs(BytesIO(body)):
-        yield from _blocks_of(paragraph, "td" if _name(paragraph.getparent()) == "tc" else "p", main=True)
+def exported_blocks(body: bytes) -> tuple[str, Iterator[Block]]:
+    """The file type and text of Office's XML. A site's template may miss an escape, or write GBK."""
+    parser = etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False, huge_tree=True)
+    source = _STRAY_ESCAPE.sub(lambda found: escape(unescape(found[0])), decode(body).text.lstrip())
+    root = etree.fromstring(source.encode(), parser)
+    return ("xls", _exported_rows(root)) if _name(root) == "Workbook" else ("doc", _exported_paragraphs(root))
 
 
-def single_sheet_blocks(body: bytes) -> Iterator[Block]:
-    for _, sheet in etree.iterparse(BytesIO(body), tag="{*}Worksheet", resolve_entities=False):
+def _exported_paragraphs(root: Element) -> Iterator[Block]:
+    for paragraph in root.iter("{*}p"):
+        if next(paragraph.iterancestors("{*}p"), None) is None:
+            yield from _blocks_of(paragraph, "td" if _name(paragraph.getparent()) == "tc" else "p", main=True)
+
+
+def _exported_rows(root: Element) -> Iterator[Block]:
+    for sheet in root.iter("{*}Worksheet"):
         if "Hidden" not in (sheet.findtext("{*}WorksheetOptions/{*}Visible") or ""):
             for row in sheet.iter("{*}Row"):
                 cells = ("".join(data.itertext()) for data in row.iterfind("{*}Cell/{*}Data"))
@@ -60,8 +71,8 @@ def properties(archive: ZipFile) -> tuple[str, str, datetime | None]:
     return title, author, read_time(saved[:40], datetime.now(UTC), UTC)
 
 
-def _paragraphs(part: IO[bytes]) -> Iterator[Element]:
-    with part:
+def _paragraphs(archive: ZipFile, name: str) -> Iterator[Element]:
+    with archive.open(name) as part:
         for _, paragraph in etree.iterparse(part, tag="{*}p", resolve_entities=False):
             # A text box is written twice, the second time for older programs.
             if next(paragraph.iterancestors("{*}Fallback"), None) is None:

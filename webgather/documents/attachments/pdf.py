@@ -51,7 +51,9 @@ def _rejoined(text: str) -> str:
 
     def word(found: re.Match[str]) -> str:
         start, end = found.groups()
-        is_syllable = (start + end).isalpha() and start[-1:].islower() == end[:1].islower()
+        is_syllable = (around := start[-1:] + end[:1]).isalpha() and around[0].islower() == around[
+            -1
+        ].islower()
         is_compound = start.lower() in ("well", "self") or f"{start}-{end}".lower() in hyphenated
         return start + end if is_syllable and not is_compound else f"{start}-{end}"
 
