@@ -16,7 +16,10 @@ for (const url of [outside + "/fetch", "/away", "/forbidden"]) fetch(url).catch(
 new WebSocket(outside.replace("http", "ws") + "/socket");
 new Image().src = outside + "/picture";
 document.head.insertAdjacentHTML("beforeend", `<link rel="prefetch" href="${outside}/prefetch">`);
-fetch("/data" + location.pathname).then(reply => reply.text()).then(html => app.innerHTML = html);
+const style = Object.assign(document.createElement("link"), {rel: "stylesheet", href: "/view.css"});
+style.onload = () => fetch("/data" + location.pathname).then(reply => reply.text())
+  .then(html => app.innerHTML = html + "<p>欢迎光临</p>");
+document.head.append(style);
 """
 
 
@@ -29,9 +32,11 @@ def crawl(shared_crawls):
             "/robots.txt": Reply("User-agent: *\nDisallow: /forbidden", content_type="text/plain"),
             "/": Reply(SHELL.encode("gbk")),
             "/news": Reply(SHELL.encode("gbk")),
-            "/app.js": Reply(SCRIPT.replace("OUTSIDE", outside.url), content_type="text/javascript"),
+            "/app.js": Reply(
+                SCRIPT.replace("OUTSIDE", outside.url).encode("gbk"), content_type="text/javascript"
+            ),
             "/data/": '<p>图书馆今天开放。</p><a href="/news">新闻</a><a href="/leaving">旧址</a>',
-            "/data/news": "<p>运动会明天举行。</p>",
+            "/data/news": '<p>运动会明天举行。</p><a href="/list?t=新闻">更多</a>',
             "/leaving": '<p>我们搬家了。</p><script>setTimeout(() => location = "/ne" + "w")</script>',
             "/new": page("New home"),
             "/away": redirect(f"{outside.url}/redirected"),
@@ -46,6 +51,11 @@ def test_what_scripts_write_is_stored_and_followed(crawl):
     assert paths(crawl.profiles, crawl.site) >= {"/", "/news"}
     news = crawl.profiles[f"{crawl.site.url}/news"]
     assert "运动会明天举行" in news.body and news.title == "应用"
+
+
+def test_scripts_and_queries_are_in_the_pages_own_encoding(crawl):
+    assert "欢迎光临" in crawl.profiles[f"{crawl.site.url}/news"].body
+    assert crawl.site.requests("/list?t=%D0%C2%CE%C5")
 
 
 def test_where_a_script_sends_the_browser_is_crawled_under_its_own_address(crawl):

@@ -26,7 +26,7 @@ _CURES = {
     TOO_LARGE: "fetch.max_body_bytes is the limit",
     "HTTP 401": _SIGN_IN,
     "login page": _SIGN_IN,
-    "needs JavaScript": 'set render = true under [sites."HOST"]',
+    "needs JavaScript": 'set render = true under [sites."HOST"], and allow the hosts of its scripts',
 }
 
 

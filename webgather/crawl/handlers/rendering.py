@@ -30,7 +30,8 @@ MAX_TABS = 4
 MAX_REQUESTS_A_PAGE = 100
 SCRIPT_CACHE_BYTES = 32 * 2**20
 
-_HTML = "text/html; charset=utf-8"
+# A page keeps these encodings, which its scripts and its queries share. Any other becomes UTF-8.
+_LABELS = {"gb18030": "gb18030", "big5hkscs": "big5-hkscs"}
 _OURS_TO_SET = ("host", "user-agent", "accept-encoding", "content-length", "connection")
 
 
@@ -55,7 +56,7 @@ class RenderingHandler(HttpHandler):
         if len(html) > self.worker.client.limits.max_body_bytes:
             raise Declined(failures.TOO_LARGE)
         headers = CIMultiDict(reply.headers)
-        headers["Content-Type"] = _HTML
+        headers["Content-Type"] = tab.content_type
         return replace(reply, headers=headers, body=html, restricted=tab.restricted, wire_bytes=0)
 
     async def _render(self, url: str, tab: "Tab") -> bytes:
@@ -75,7 +76,7 @@ class RenderingHandler(HttpHandler):
                 page: Page = request.meta["playwright_page"]
                 with suppress(BrowserError):  # a page that polls for ever is taken as it then stands
                     await page.wait_for_load_state("networkidle", timeout=1000 * seconds)
-                return (await page.content()).encode(errors="replace")
+                return tab.encoded(await page.content())
         except TimeoutError:
             raise FetchFailed(failures.TIMED_OUT) from None
         except BrowserError:
@@ -94,10 +95,16 @@ class Tab:
     def __init__(self, worker: Worker, errand: Errand, reply: Reply, scripts: dict[str, Reply]) -> None:
         self.errand, self.restricted = errand, reply.restricted
         self._worker, self._scripts = worker, scripts
-        self._document: Reply | None = reply
+        html, encoding = decode(reply.body, charset_in(text_header(reply.headers, "Content-Type")))
+        self._encoding = encoding if encoding in _LABELS else "utf-8"
+        self.content_type = f"text/html; charset={_LABELS.get(encoding, 'utf-8')}"
+        self._document: Reply | None = replace(reply, body=self.encoded(html))
         self._page: Page | None = None
         self._requests = 0
         self._one_at_a_time = asyncio.Lock()
+
+    def encoded(self, html: str) -> bytes:
+        return html.encode(self._encoding, "xmlcharrefreplace")
 
     async def attach(self, page: Page, _: Request) -> None:
         self._page = page
@@ -114,8 +121,10 @@ class Tab:
         with suppress(BrowserError):  # the tab may have closed meanwhile
             if document := self._document:
                 self._document = None
-                html = decode(document.body, charset_in(text_header(document.headers, "Content-Type"))).text
-                await route.fulfill(headers={**_headers(document), "content-type": _HTML}, body=html)
+                headers = {**_headers(document), "content-type": self.content_type}
+                await route.fulfill(headers=headers, body=document.body)
+            elif route.request.resource_type == "stylesheet":  # a bundler's loader gives up if one fails
+                await route.fulfill(content_type="text/css", body="")
             elif route.request.is_navigation_request():
                 await route.fulfill(status=204)  # the page stays; frames and redirects are read as links
             elif route.request.resource_type in ("script", "xhr", "fetch") and (
