@@ -37,10 +37,18 @@ def raw(text, encoding):
         raw("attachment;filename=招生简章.pdf", "gbk"),
         "attachment; filename=%E6%8B%9B%E7%94%9F%E7%AE%80%E7%AB%A0.pdf",
         "attachment; filename=\"a.pdf\"; filename*=GBK''%D5%D0%C9%FA%BC%F2%D5%C2.pdf",
+        'attachment; filename="=?UTF-8?B?5oub55Sf566A56ugLnBkZg==?="',
     ],
 )
 def test_a_file_name_is_read_however_the_server_writes_it(disposition):
     assert file_name(CIMultiDict({"Content-Disposition": disposition})) == "招生简章.pdf"
+
+
+@pytest.mark.parametrize(
+    ("written", "name"), [("C%2B%2B+%E8%AF%BE.pdf", "C++ 课.pdf"), ("C++.pdf", "C++.pdf")]
+)
+def test_a_plus_is_a_space_only_in_an_escaped_file_name(written, name):
+    assert file_name(CIMultiDict({"Content-Disposition": f"attachment; filename={written}"})) == name
 
 
 def test_a_redirect_in_raw_gbk_keeps_its_bytes():

@@ -10,6 +10,7 @@ from msgspec import Struct
 from multidict import MultiMapping
 
 from webgather.documents.decoding import decode
+from webgather.documents.messages import decoded_header
 from webgather.records.capture import Capture, Source
 
 AGENT = "webgather"  # the name that robots.txt and X-Robots-Tag know us by
@@ -65,7 +66,11 @@ def file_name(headers: MultiMapping[str]) -> str:
     if not names:
         return ""
     label, name = max(names, key=lambda found: bool(found[0]))
-    return decode(unquote_to_bytes(_bytes(name.strip('" '))), label).text
+    raw = _bytes(name.strip('" '))
+    if raw.startswith(b"=?"):  # as in a mail's header
+        return decoded_header(raw)
+    # Java's URLEncoder writes a space as a plus, and escapes a real one.
+    return decode(unquote_to_bytes(raw.replace(b"+", b" ") if b"%" in raw and not label else raw), label).text
 
 
 def validators(reply: Reply) -> tuple[str, str]:

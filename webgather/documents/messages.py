@@ -36,7 +36,11 @@ def read_message(data: bytes) -> Message:
 
 def header_text(message: Message, name: str, label: str = "") -> str:
     """`label` is the body's encoding, the best guess for a short header in raw bytes."""
-    raw = re.sub(rb"\r?\n", b"", str(message.get(name, "")).encode("ascii", "surrogateescape"))
+    raw = str(message.get(name, "")).encode("ascii", "surrogateescape")
+    return decoded_header(re.sub(rb"\r?\n", b"", raw), label)
+
+
+def decoded_header(raw: bytes, label: str = "") -> str:
     # Adjacent encoded words are joined before decoding, since some programs split a character between two.
     pieces: list[tuple[bytes, str]] = []
     end = 0
