@@ -100,6 +100,30 @@ def test_a_hyphen_at_the_end_of_a_pdfs_line_stays_if_it_is_the_words_own(broken,
     assert f"and {word or broken} case" in " ".join(main_texts(parsed(pdf)))
 
 
+@pytest.mark.parametrize("filetype", ["xlsx", "xls"])
+def test_hidden_rows_and_columns_are_left_out(filetype):
+    assert texts(parse(attachment(f"hidden.{filetype}"))) == ["姓名 成绩", "王小明 91", "张三 77"]
+
+
+@pytest.mark.parametrize("filetype", ["docx", "doc"])
+def test_deletions_comments_and_hidden_text_are_left_out_and_an_upright_word_is_whole(filetype):
+    assert texts(parse(attachment(f"tracked.{filetype}"))) == ["𠮷名额为十人。", "申请理由"]
+
+
+def test_a_hidden_slide_is_left_out():
+    packed = BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for shown in (0, 1):
+            archive.writestr(
+                f"ppt/slides/slide{shown}.xml", f'<sld show="{shown}"><p><t>第{shown}页</t></p></sld>'
+            )
+    assert main_texts(parsed(packed.getvalue())) == ["第1页"]
+
+
+def test_a_pdf_in_a_narrow_column_and_with_radicals_for_characters_has_whole_words():
+    assert "申请国家奖学金的青年学生应当向所在部门提交证明材料" in texts(parse(attachment("narrow.pdf")))[0]
+
+
 def test_slides_are_read_in_order_with_their_titles():
     blocks = parse(attachment("talk.pptx")).blocks
     assert [f"{block.tag} {block.text}" for block in blocks] == [

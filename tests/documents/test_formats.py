@@ -62,6 +62,11 @@ def test_plain_text_is_unwrapped_and_keeps_its_angle_brackets():
     assert targets(document) == ["http://example.cn/help"]
 
 
+def test_the_long_rows_of_a_csv_are_not_joined():
+    rows = ["王小明,计算机科学与技术学院,软件工程,推荐免试", "李小红,外国语学院,英语语言文学,统一考试"]
+    assert main_texts(parsed("\n".join(rows), "text/csv", "http://www.example.edu.cn/list.csv")) == rows
+
+
 def test_a_terminals_colours_leave_nothing_behind():
     document = parsed("The build \x1b[1;32mpassed\x1b(B\x1b[m, in [32m] of tape.\x1b[K", "text/plain")
     assert main_texts(document) == ["The build passed, in [32m] of tape."]

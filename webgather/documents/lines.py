@@ -40,7 +40,7 @@ def has_chinese(text: str) -> bool:
     return _HAN.search(text) is not None
 
 
-def paragraphs(lines: Iterable[str]) -> list[str]:
+def paragraphs(lines: Iterable[str], wrapped_bytes: float = WRAPPED_BYTES) -> list[str]:
     """Join lines that were wrapped at a margin, so that a word or phrase across two is still found."""
     groups: list[list[str]] = []
     wrapped = False
@@ -54,7 +54,7 @@ def paragraphs(lines: Iterable[str]) -> list[str]:
             groups[-1].append(text)
         else:
             groups.append([text])
-        wrapped = len(text.encode()) >= WRAPPED_BYTES and not text.endswith(tuple("。！？：；.!?:"))
+        wrapped = len(text.encode()) >= wrapped_bytes and not text.endswith(tuple("。！？：；.!?:"))
     return [one_line("\n".join(group)) for group in groups]
 
 

@@ -1,16 +1,19 @@
 """Telling an attachment's format from its bytes, and reading it up to a limit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from io import BytesIO
+from itertools import groupby
 from zipfile import ZipFile
 
+from msgspec.structs import replace
 from olefile import OleFileIO
 
 from webgather.documents.attachments import office_xml, pdf, sheets, word97
 from webgather.documents.attachments.contents import Contents
+from webgather.documents.attachments.hidden_cells import hidden_in_xls, hidden_in_xlsx
 from webgather.documents.decoding import decode
-from webgather.documents.lines import one_line
+from webgather.documents.lines import has_chinese, one_line
 from webgather.documents.wanted import container_of
 from webgather.records.document import Block
 
@@ -36,7 +39,7 @@ def _office_xml(body: bytes) -> Contents:
         for folder, filetype, blocks in (
             ("word", "docx", office_xml.word_blocks(archive)),
             ("ppt", "pptx", office_xml.slide_blocks(archive)),
-            ("xl", "xlsx", sheets.blocks(body)),
+            ("xl", "xlsx", sheets.blocks(body, hidden_in_xlsx(archive))),
         ):
             if folder in folders:
                 return _gathered(filetype, blocks, *office_xml.properties(archive))
@@ -51,8 +54,8 @@ def _office_97(body: bytes) -> Contents:
     with OleFileIO(BytesIO(body)) as storage:
         if storage.exists("WordDocument"):
             filetype, blocks = "doc", word97.blocks(storage)
-        elif storage.exists("Workbook") or storage.exists("Book"):
-            filetype, blocks = "xls", sheets.blocks(body)
+        elif name := next(filter(storage.exists, ("Workbook", "Book")), None):
+            filetype, blocks = "xls", sheets.blocks(body, hidden_in_xls(storage.openstream(name).read()))
         else:
             return Contents(problem=UNKNOWN_FORMAT)
         summary = storage.get_metadata()
@@ -73,10 +76,20 @@ def _gathered(
         filetype, [], one_line(title), one_line(author)[:100], saved_at if plausible else None
     )
     room = MAX_CHARACTERS
-    for block in blocks:
+    for block in _with_upright_lines(blocks):
         if len(block.text) > room:
             contents.problem = CUT_SHORT
             break
         contents.blocks.append(block)
         room -= len(block.text)
     return contents
+
+
+def _with_upright_lines(blocks: Iterable[Block]) -> Iterator[Block]:
+    """A form's narrow cell has one character to a line."""
+    for is_upright, group in groupby(blocks, lambda block: len(block.text) == 1 and has_chinese(block.text)):
+        if is_upright:
+            first, *rest = group
+            yield replace(first, text="".join([block.text for block in (first, *rest)]))
+        else:
+            yield from group

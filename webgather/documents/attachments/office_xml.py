@@ -19,6 +19,7 @@ Element = Any  # lxml has no type hints
 _WORD_PART = re.compile(r"word/(document|footnotes|endnotes|header|footer)\d*\.xml")
 _SLIDE_PART = re.compile(r"ppt/(slides/slide|diagrams/data)(\d+)\.xml")
 _STRAY_ESCAPE = re.compile(r"&(?!#)(?:\w{1,9};)?")
+_OFF = ("0", "false", "off")
 _SPACING = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
 
@@ -27,7 +28,7 @@ def word_blocks(archive: ZipFile) -> Iterator[Block]:
     parts = [found for found in map(_WORD_PART.fullmatch, archive.namelist()) if found]
     for part in sorted(parts, key=lambda found: found[1] != "document"):
         for paragraph in _paragraphs(archive, part[0]):
-            style = _value(paragraph.find("{*}pPr/{*}pStyle"))
+            style = attribute(paragraph.find("{*}pPr/{*}pStyle"))
             tag = headings.get(style) or ("td" if _name(paragraph.getparent()) == "tc" else "p")
             yield from _blocks_of(paragraph, tag, main=part[1] not in ("header", "footer"))
 
@@ -36,6 +37,8 @@ def slide_blocks(archive: ZipFile) -> Iterator[Block]:
     parts = [found for found in map(_SLIDE_PART.fullmatch, archive.namelist()) if found]
     for part in sorted(parts, key=lambda found: (found[1] != "slides/slide", int(found[2]))):
         for paragraph in _paragraphs(archive, part[0]):
+            if paragraph.getroottree().getroot().get("show") in _OFF:
+                break
             placeholder = paragraph.find("../../{*}nvSpPr/{*}nvPr/{*}ph")
             is_title = placeholder is not None and placeholder.get("type") in ("title", "ctrTitle")
             yield from _blocks_of(paragraph, "h2" if is_title else "p", main=True)
@@ -59,6 +62,8 @@ def _exported_rows(root: Element) -> Iterator[Block]:
     for sheet in root.iter("{*}Worksheet"):
         if "Hidden" not in (sheet.findtext("{*}WorksheetOptions/{*}Visible") or ""):
             for row in sheet.iter("{*}Row"):
+                if attribute(row, "Hidden") == "1":
+                    continue
                 cells = ("".join(data.itertext()) for data in row.iterfind("{*}Cell/{*}Data"))
                 if text := one_line(" ".join(cells)):
                     yield Block(text, "td")
@@ -66,7 +71,7 @@ def _exported_rows(root: Element) -> Iterator[Block]:
 
 def properties(archive: ZipFile) -> tuple[str, str, datetime | None]:
     """The title, the author and the time of saving. That of creation is often a template's."""
-    core = _part(archive, "docProps/core.xml")
+    core = part_of(archive, "docProps/core.xml")
     title, author, saved = (core.findtext("{*}" + name) or "" for name in ("title", "creator", "modified"))
     return title, author, read_time(saved[:40], datetime.now(UTC), UTC)
 
@@ -81,6 +86,10 @@ def _paragraphs(archive: ZipFile, name: str) -> Iterator[Element]:
 
 
 def _blocks_of(paragraph: Element, tag: str, main: bool) -> Iterator[Block]:
+    for mark in list(paragraph.iter("{*}vanish", "{*}moveFrom")):  # hidden, or moved away as a tracked change
+        holder = mark if _name(mark) == "moveFrom" else next(mark.iterancestors("{*}r", "{*}pPr"), mark)
+        if attribute(mark) not in _OFF:
+            holder.clear()
     pieces = paragraph.iter("{*}t", *("{*}" + name for name in _SPACING))
     text = "".join(_SPACING.get(_name(piece)) or piece.text or "" for piece in pieces)
     return (Block(line, tag, main) for line in map(one_line, text.split("\n")) if line)
@@ -89,13 +98,13 @@ def _blocks_of(paragraph: Element, tag: str, main: bool) -> Iterator[Block]:
 def _heading_styles(archive: ZipFile) -> dict[str, str]:
     """A style's id is in the author's language, but its name is always English."""
     headings = {}
-    for style in _part(archive, "word/styles.xml").iterchildren("{*}style"):
-        if found := re.fullmatch(r"heading ([1-6])|title", _value(style.find("{*}name")), re.I):
-            headings[_value(style, "styleId")] = f"h{found[1] or 1}"
+    for style in part_of(archive, "word/styles.xml").iterchildren("{*}style"):
+        if found := re.fullmatch(r"heading ([1-6])|title", attribute(style.find("{*}name")), re.I):
+            headings[attribute(style, "styleId")] = f"h{found[1] or 1}"
     return headings
 
 
-def _part(archive: ZipFile, name: str) -> Element:
+def part_of(archive: ZipFile, name: str) -> Element:
     """A small optional part; empty if it is absent."""
     source = archive.read(name) if name in archive.namelist() else b"<absent/>"
     return etree.fromstring(source, etree.XMLParser(resolve_entities=False))
@@ -105,6 +114,6 @@ def _name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
 
 
-def _value(element: Element | None, attribute: str = "val") -> str:
+def attribute(element: Element | None, name: str = "val") -> str:
     items = () if element is None else element.items()
-    return next((value for name, value in items if name.endswith("}" + attribute)), "")
+    return next((value for full_name, value in items if full_name.endswith("}" + name)), "")

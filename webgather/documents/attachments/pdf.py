@@ -5,15 +5,23 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
+from itertools import filterfalse
 
 from pypdfium2 import PdfDocument
 
 from webgather.documents.dates import read_time
-from webgather.documents.lines import paragraphs, unpadded
+from webgather.documents.lines import WRAPPED_BYTES, has_chinese, paragraphs, unpadded
 from webgather.records.document import Block
 
 # Fonts map some glyphs to ligatures, radicals or compatibility ideographs, which nobody types.
-_LOOK_ALIKES = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5\uf900-\ufaff]")
+_LOOK_ALIKES = re.compile("[\ufb00-\ufb06\u2e9f-\u2fd5\uf900-\ufaff]")
+# These radicals have no compatibility form.
+_RADICALS = str.maketrans(
+    "⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰",
+    "民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙",
+)
+_PAGE_NUMBER = re.compile(r" ?[—–－-] ?\d{1,4} ?[—–－-] ?")  # it may stand in the middle of a word
+NARROWEST_COLUMN_BYTES = 30
 _BROKEN_WORD = re.compile(r"(?<![\w-])([\w-]*+)\ufffe(\w*+)")  # PDFium's mark for a hyphen at a line's end
 _DATE = re.compile(r"(?:D:)?(\d{8})(\d\d)(\d\d)(\d\d)([+-]\d\d'?\d\d)?")
 
@@ -23,7 +31,11 @@ def opened(body: bytes) -> closing[PdfDocument]:
 
 
 def blocks(document: PdfDocument) -> Iterator[Block]:
-    return map(Block, paragraphs(_lines(document)))
+    """Lines are joined when they are about as long as most, which may be those of a narrow column."""
+    lines = list(_lines(document))
+    sizes = sorted(len(line.encode(errors="replace")) for line in lines if has_chinese(line))
+    full_bytes = sizes[len(sizes) * 3 // 4] * 0.9 if sizes else WRAPPED_BYTES
+    return map(Block, paragraphs(lines, min(max(full_bytes, NARROWEST_COLUMN_BYTES), WRAPPED_BYTES)))
 
 
 def properties(document: PdfDocument) -> tuple[str, str, datetime | None]:
@@ -41,8 +53,10 @@ def _lines(document: PdfDocument) -> Iterator[str]:
     for page in document:
         with closing(page), closing(page.get_textpage()) as text_page:
             text = text_page.get_text_range()
-        text = _LOOK_ALIKES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-        yield from unpadded(_rejoined(text)).splitlines()
+        text = _LOOK_ALIKES.sub(
+            lambda found: unicodedata.normalize("NFKC", found[0].translate(_RADICALS)), text
+        )
+        yield from filterfalse(_PAGE_NUMBER.fullmatch, unpadded(_rejoined(text)).splitlines())
 
 
 def _rejoined(text: str) -> str:

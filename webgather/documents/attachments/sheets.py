@@ -5,23 +5,30 @@ from io import BytesIO
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from webgather.documents.attachments.hidden_cells import Hidden
 from webgather.documents.lines import one_line
 from webgather.records.document import Block
 
 
-def blocks(body: bytes) -> Iterator[Block]:
+def blocks(body: bytes, hidden_by_sheet: Iterator[Hidden]) -> Iterator[Block]:
     workbook = CalamineWorkbook.from_filelike(BytesIO(body))
     for about in workbook.sheets_metadata:
-        # A hidden sheet is one that its publisher did not mean to show.
+        hidden = next(hidden_by_sheet, Hidden())
+        # What is hidden is what its publisher did not mean to show.
         if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
             continue
         sheet = workbook.get_sheet_by_name(about.name)
-        if not sheet.height:
+        if not sheet.start:
             continue
         if (name := one_line(about.name)) and not name.lower().startswith(("sheet", "工作表")):
             yield Block(name, "caption")
-        for row in sheet.iter_rows():
-            if text := one_line(" ".join(_shown(cell) for cell in row if cell != "")):
+        for number, row in enumerate(sheet.iter_rows()):
+            cells = (
+                cell
+                for column, cell in enumerate(row, sheet.start[1])
+                if cell != "" and column not in hidden.columns
+            )
+            if number not in hidden.rows and (text := one_line(" ".join(map(_shown, cells)))):
                 yield Block(text, "td")
 
 
