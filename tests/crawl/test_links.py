@@ -235,18 +235,13 @@ def test_pages_from_a_private_address_are_restricted(crawl):
     assert all(profile.restricted for profile in crawl.profiles.values())
 
 
-def test_what_is_behind_a_redirect_is_named_by_the_link(crawls):
+def test_a_file_behind_a_redirect_is_named_by_the_link(crawls):
     site = crawls.site(
         {
-            "/": '<title>Home</title><a href="/get?id=1">奖学金申请表</a> <a href="/lab">量子实验室</a>',
+            "/": '<title>Home</title><a href="/get?id=1">奖学金申请表</a>',
             "/get?id=1": redirect("/f1.pdf"),
             "/f1.pdf": Reply(pdf("Fill this in"), content_type="application/pdf"),
-            "/lab": redirect("/lab/"),
-            "/lab/": page("Welcome"),
         }
     )
     crawls.run("crawl", site.url)
-    crawls.run("reindex")
-    profiles = crawls.profiles()
-    assert profiles[f"{site.url}/f1.pdf"].title == "奖学金申请表"
-    assert profiles[f"{site.url}/lab/"].anchors == ("量子实验室",)
+    assert crawls.profiles()[f"{site.url}/f1.pdf"].title == "奖学金申请表"

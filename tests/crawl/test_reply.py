@@ -44,13 +44,6 @@ def test_a_file_name_is_read_however_the_server_writes_it(disposition):
     assert file_name(CIMultiDict({"Content-Disposition": disposition})) == "招生简章.pdf"
 
 
-@pytest.mark.parametrize(
-    ("written", "name"), [("C%2B%2B+%E8%AF%BE.pdf", "C++ 课.pdf"), ("C++.pdf", "C++.pdf")]
-)
-def test_a_plus_is_a_space_only_in_an_escaped_file_name(written, name):
-    assert file_name(CIMultiDict({"Content-Disposition": f"attachment; filename={written}"})) == name
-
-
 def test_a_redirect_in_raw_gbk_keeps_its_bytes():
     assert location(reply({"Location": raw("/s?k=招生", "gbk")}, 302)) == "/s?k=%D5%D0%C9%FA"
 

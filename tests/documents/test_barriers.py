@@ -49,6 +49,8 @@ TEXT = "<p>" + "遇到这种情况时，请先检查网络连接，再联系信�
         ("<title>某某大学</title><p>页面不存在（错误代码：404）", NOT_FOUND),
         ("<title>某某大学</title><p>请先登录【点击登录】", LOGIN),
         (f"<title>统一身份认证</title><meta name=PubDate content=2023-10-08>{FORM}{TEXT}", LOGIN),
+        ("<title>某某大学</title><p>页面不存在（404）请返回首页", NOT_FOUND),
+        ("<title>Members</title><p>Please log in to continue, or register.", LOGIN),
         ("<title>Members</title><p>Please log in to view this page.", LOGIN),
         ("<title>系统提示</title><p>请联系管理员（标识码：K3X9A）", ERROR),
         ("<title>某某大学</title><p>网站正在升级维护，请稍后访问。", ERROR),

@@ -117,19 +117,17 @@ class Describe(Stage):
         lease, reply, previous, now = errand.lease, errand.reply, errand.previous, datetime.now(UTC)
         assert reply
         cited = (await errand.recalled).citations
-        own = cited.get(lease.url, [])
-        # Links to a download script name the file that it redirects to, until that has links of its own.
-        citations = own or (cited.get(lease.referrer, []) if lease.redirects else [])
-        capture = capture_of(reply, now, link_text(citations, reply.restricted))
-        inlinks, anchors = anchors_of(citations, capture.restricted)
+        citations = cited.get(lease.url, [])
+        # A link to a download script names the file that it redirects to.
+        naming = citations or (cited.get(lease.referrer, []) if lease.redirects else [])
+        capture = capture_of(reply, now, link_text(naming, reply.restricted))
         stored = {}
         if previous and not verdicts.past_grace(previous, now):
             stored = await self.worker.outages.outlast(partial(self.worker.store.profiles, [lease.url]))
         return Delivery(
             capture,
             verdicts.new_visit(lease, reply, capture, previous),
-            inlinks if own else 0,
-            anchors,
+            *anchors_of(citations, capture.restricted),
             robots_tags(reply),
             text_header(reply.headers, "Refresh"),
             missing_page_of(errand),

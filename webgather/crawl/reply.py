@@ -67,10 +67,8 @@ def file_name(headers: MultiMapping[str]) -> str:
         return ""
     label, name = max(names, key=lambda found: bool(found[0]))
     raw = _bytes(name.strip('" '))
-    if raw.startswith(b"=?"):  # as in a mail's header
-        return decoded_header(raw)
-    # Java's URLEncoder writes a space as a plus, and escapes a real one.
-    return decode(unquote_to_bytes(raw.replace(b"+", b" ") if b"%" in raw and not label else raw), label).text
+    is_as_in_mail = raw.startswith(b"=?")
+    return decoded_header(raw) if is_as_in_mail else decode(unquote_to_bytes(raw), label).text
 
 
 def validators(reply: Reply) -> tuple[str, str]:

@@ -40,7 +40,7 @@ _BLOCKED = (
 )
 _MEMBERS_ONLY = (
     r"[请請]先?登[录錄入陆](?:[后後]\w{0,6})?|please (?:log|sign) ?in"
-    r"(?: to [a-z ]{1,30}+(?!,))?|login required"
+    r"(?: to [a-z ]{1,30}+(?!, wh))?|login required"
     r"|[还還尚]?[未没沒]有?登[录錄入陆]|登[录錄入陆]已?(?:超[时時]|[过過]期|失效)"
     r"|(?:[无無]|[没沒]有)[权權]限?(?:[访訪][问問]|查看|[浏瀏][览覽])(?:[该該此本]\w{1,3})?"
     r"|(?:[当當]前的?)? ?ip\w{0,6}校[内內]地址"
@@ -59,8 +59,8 @@ _YOURS = (
     r"(?:[您你](?:所?[访訪][问問]|要\w{1,2}|[请請]求|查看|查找)?的|指定的|[该該此您你]"
     r"|the |this |that |your )?"
 )
-# Not at a quote or a bracket that names where to log in, as in 请登录“教务系统”查询.
-_END = r"$|或|(?![“\"「『《【（][^”\"」』》】）]{1,80}+.\w)[^\w\s:：?？]| [-|(]| or "
+_END = r"$|或|[^\w\s:：?？]| [-|(]| or "
+_WHERE_TO_LOG_IN = r"[“\"「『《【（][^”\"」』》】）]{1,80}+.\w"  # as in the notice 请登录“教务系统”查询
 
 
 def _statement(words: str) -> re.Pattern[str]:
@@ -74,7 +74,7 @@ _STATEMENTS = {
         rf"(?:please |[请請](?:完成|[进進]行))?(?:{_BLOCKED})"
         r"(?:[后後]?(?:下[载載]|[继繼][续續])\w{0,4})?"
     ),
-    refusals.LOGIN: _statement(_MEMBERS_ONLY),
+    refusals.LOGIN: _statement(f"(?:{_MEMBERS_ONLY})(?!{_WHERE_TO_LOG_IN})"),
     refusals.ERROR: _statement(_BROKEN),
 }
 # What a CMS calls the page on which it puts any message of its own.

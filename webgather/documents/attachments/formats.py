@@ -86,10 +86,11 @@ def _gathered(
 
 
 def _with_upright_lines(blocks: Iterable[Block]) -> Iterator[Block]:
-    """A form's narrow cell has one character to a line."""
-    for is_upright, group in groupby(blocks, lambda block: len(block.text) == 1 and has_chinese(block.text)):
-        if is_upright:
-            first, *rest = group
-            yield replace(first, text="".join([block.text for block in (first, *rest)]))
+    """A form's narrow cell has one character to a line. Those from 男 or 女 on are a roster's cells."""
+    for is_single, group in groupby(blocks, lambda block: len(block.text) == 1 and has_chinese(block.text)):
+        if is_single:
+            lines = list(group)
+            upright = replace(lines[0], text="".join([line.text for line in lines]))
+            yield from lines if lines[0].text in "男女" else [upright]
         else:
             yield from group

@@ -1,7 +1,7 @@
 """The rows and columns that a workbook hides, by hand or by a filter. Its reader does not tell."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from struct import unpack_from
 from zipfile import ZipFile
 
@@ -16,12 +16,23 @@ _PLACE = re.compile(rb'\b(r|min|max)="(\d{1,9})"')
 # [MS-XLS] §2.3.2
 _SHEET, _ROW, _COLUMNS, _END = 0x85, 0x208, 0x7D, 0x0A
 
+Cell = tuple[int, int]  # row and column
+
 
 class Hidden(Struct):
     """Of one sheet, counted from zero."""
 
     rows: set[int] = set()
     columns: set[int] = set()
+
+    def partly_shown(self, merged: Iterable[tuple[Cell, Cell]]) -> set[Cell]:
+        """The first cells of the merged ranges that can still be seen."""
+        return {
+            (top, left)
+            for (top, left), (bottom, right) in merged
+            if any(row not in self.rows for row in range(top, bottom + 1))
+            and any(column not in self.columns for column in range(left, right + 1))
+        }
 
 
 def hidden_in_xlsx(archive: ZipFile) -> Iterator[Hidden]:

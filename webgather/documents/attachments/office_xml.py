@@ -18,7 +18,7 @@ Element = Any  # lxml has no type hints
 
 _WORD_PART = re.compile(r"word/(document|footnotes|endnotes|header|footer)\d*\.xml")
 _SLIDE_PART = re.compile(r"ppt/(slides/slide|diagrams/data)(\d+)\.xml")
-_STRAY_ESCAPE = re.compile(r"&(?!#)(?:\w{1,9};)?")
+_STRAY_ESCAPE = re.compile(r"(<!\[CDATA\[.*?(?:]]>|\Z))|&(?!#)(?:\w{1,9};)?", re.S)
 _OFF = ("0", "false", "off")
 _SPACING = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 
@@ -47,15 +47,16 @@ def slide_blocks(archive: ZipFile) -> Iterator[Block]:
 def exported_blocks(body: bytes) -> tuple[str, Iterator[Block]]:
     """The file type and text of Office's XML. A site's template may miss an escape, or write GBK."""
     parser = etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False, huge_tree=True)
-    source = _STRAY_ESCAPE.sub(lambda found: escape(unescape(found[0])), decode(body).text.lstrip())
+    source = _STRAY_ESCAPE.sub(
+        lambda found: found[1] or escape(unescape(found[0])), decode(body).text.lstrip()
+    )
     root = etree.fromstring(source.encode(), parser)
     return ("xls", _exported_rows(root)) if _name(root) == "Workbook" else ("doc", _exported_paragraphs(root))
 
 
 def _exported_paragraphs(root: Element) -> Iterator[Block]:
-    for paragraph in root.iter("{*}p"):
-        if next(paragraph.iterancestors("{*}p"), None) is None:
-            yield from _blocks_of(paragraph, "td" if _name(paragraph.getparent()) == "tc" else "p", main=True)
+    for paragraph in [each for each in root.iter("{*}p") if next(each.iterancestors("{*}p"), None) is None]:
+        yield from _blocks_of(paragraph, "td" if _name(paragraph.getparent()) == "tc" else "p", main=True)
 
 
 def _exported_rows(root: Element) -> Iterator[Block]:
@@ -86,13 +87,21 @@ def _paragraphs(archive: ZipFile, name: str) -> Iterator[Element]:
 
 
 def _blocks_of(paragraph: Element, tag: str, main: bool) -> Iterator[Block]:
-    for mark in list(paragraph.iter("{*}vanish", "{*}moveFrom")):  # hidden, or moved away as a tracked change
-        holder = mark if _name(mark) == "moveFrom" else next(mark.iterancestors("{*}r", "{*}pPr"), mark)
-        if attribute(mark) not in _OFF:
-            holder.clear()
+    for element in list(_unseen_in(paragraph)):
+        element.clear()
     pieces = paragraph.iter("{*}t", *("{*}" + name for name in _SPACING))
     text = "".join(_SPACING.get(_name(piece)) or piece.text or "" for piece in pieces)
     return (Block(line, tag, main) for line in map(one_line, text.split("\n")) if line)
+
+
+def _unseen_in(paragraph: Element) -> Iterator[Element]:
+    """Hidden runs, text that a tracked change moved away, and the comments of Word 2003."""
+    for mark in paragraph.iter("{*}vanish", "{*}moveFrom", "{*}annotation"):
+        if _name(mark) == "vanish":
+            if attribute(mark) not in _OFF and _name(run := mark.getparent().getparent()) == "r":
+                yield run
+        elif _name(mark) == "moveFrom" or attribute(mark, "type") == "Word.Comment":
+            yield mark
 
 
 def _heading_styles(archive: ZipFile) -> dict[str, str]:

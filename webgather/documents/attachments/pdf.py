@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
 from itertools import filterfalse
+from statistics import median
 
 from pypdfium2 import PdfDocument
 
 from webgather.documents.dates import read_time
-from webgather.documents.lines import WRAPPED_BYTES, has_chinese, paragraphs, unpadded
+from webgather.documents.lines import WRAPPED_BYTES, paragraphs, unpadded
 from webgather.records.document import Block
 
 # Fonts map some glyphs to ligatures, radicals or compatibility ideographs, which nobody types.
@@ -21,6 +22,7 @@ _RADICALS = str.maketrans(
     "民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙",
 )
 _PAGE_NUMBER = re.compile(r" ?[—–－-] ?\d{1,4} ?[—–－-] ?")  # it may stand in the middle of a word
+_UNFINISHED = re.compile(r"[，。]\w+$")
 NARROWEST_COLUMN_BYTES = 30
 _BROKEN_WORD = re.compile(r"(?<![\w-])([\w-]*+)\ufffe(\w*+)")  # PDFium's mark for a hyphen at a line's end
 _DATE = re.compile(r"(?:D:)?(\d{8})(\d\d)(\d\d)(\d\d)([+-]\d\d'?\d\d)?")
@@ -31,10 +33,10 @@ def opened(body: bytes) -> closing[PdfDocument]:
 
 
 def blocks(document: PdfDocument) -> Iterator[Block]:
-    """Lines are joined when they are about as long as most, which may be those of a narrow column."""
+    """A narrow column shows in the length of the lines that stop in the middle of a sentence."""
     lines = list(_lines(document))
-    sizes = sorted(len(line.encode(errors="replace")) for line in lines if has_chinese(line))
-    full_bytes = sizes[len(sizes) * 3 // 4] * 0.9 if sizes else WRAPPED_BYTES
+    sizes = [len(line.encode(errors="replace")) for line in lines if _UNFINISHED.search(line)]
+    full_bytes = 0.9 * median(sizes) if len(sizes) > 1 else WRAPPED_BYTES
     return map(Block, paragraphs(lines, min(max(full_bytes, NARROWEST_COLUMN_BYTES), WRAPPED_BYTES)))
 
 
