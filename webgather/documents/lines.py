@@ -16,7 +16,7 @@ _INVISIBLE = re.compile(
 _HAN = re.compile("[\u4e00-\u9fff]")
 # A space between two characters that each stand alone. A roster's 男 or 女 is a word by itself.
 _ALONE = "(?![男女])[\u4e00-\u9fff]"
-_PADDING = re.compile(rf" (?<=(?<![\u4e00-\u9fff]){_ALONE} )(?={_ALONE}(?![\u4e00-\u9fff]))")
+_PADDING = rf" (?<=(?<![\u4e00-\u9fff]){_ALONE} )(?={_ALONE}(?![\u4e00-\u9fff]))"  # slow to compile
 WRAPPED_BYTES = 60
 
 
@@ -33,7 +33,7 @@ def one_line(text: str) -> str:
 
 def unpadded(line: str) -> str:
     """Rosters pad a name to line it up (张 伟), and headings are spaced out (通 知)."""
-    return line if line.isascii() else _PADDING.sub("", line)
+    return line if line.isascii() else re.sub(_PADDING, "", line)
 
 
 def has_chinese(text: str) -> bool:
