@@ -109,7 +109,7 @@ def _examples(file: Path, knowledge: "Knowledge") -> Iterator["Example"]:
 def _fields_of(row: "Row") -> dict[str, object]:
     """An example may be a title alone, but not because its text is under a name that is not read."""
     title, text = row.text("title"), row.body()
-    for name, value in () if text else row.values.items():
-        if name not in ("category", "title", "url") and len(str(value)) > MAX_DETAIL_CHARACTERS:
-            raise ValueError(f"no `text`. If that is `{name}`, rename it")
+    unread = {name: value for name, value in row.values.items() if name not in ("category", "title", "url")}
+    if not text and (long := [name for name in unread if len(str(unread[name])) > MAX_DETAIL_CHARACTERS]):
+        raise ValueError(f"no `text`. If that is `{long[0]}`, rename it")
     return {"category": row.values.get("category"), "title": title, "text": text}

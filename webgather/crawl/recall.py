@@ -18,10 +18,8 @@ class Recalled(Struct, frozen=True):
 def recall(store: Store, leases: Sequence[Lease]) -> Recalled:
     revisited = [lease.url for lease in leases if lease.revisit]
     pages = [lease.url for lease in leases if lease.kind == "page"]
-    pages += [lease.referrer for lease in leases if lease.redirects]
-    return Recalled(
-        store.visits(revisited) if revisited else {}, store.citations([*{*pages}]) if pages else {}
-    )
+    cited = list({*pages, *(lease.referrer for lease in leases if lease.redirects)})
+    return Recalled(store.visits(revisited) if revisited else {}, store.citations(cited) if cited else {})
 
 
 def link_text(citations: Sequence[Citation], restricted: bool) -> str:

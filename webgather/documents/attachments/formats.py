@@ -23,9 +23,8 @@ UNKNOWN_FORMAT = "an attachment is in a format that is not read"
 
 
 def contents_of(body: bytes) -> Contents:
-    return {"pdf": _pdf, "zip": _office_xml, "ole": _office_97, "office": _office_2003}[container_of(body)](
-        body
-    )
+    readers = {"pdf": _pdf, "zip": _office_xml, "ole": _office_97, "office": _office_2003}
+    return readers[container_of(body)](body)
 
 
 def _pdf(body: bytes) -> Contents:
