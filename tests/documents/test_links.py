@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.captures import parsed, targets
 from webgather.documents import refusals
-from webgather.documents.links import UNFOLLOWED_PAGER
+from webgather.documents.links import MAX_ANCHOR_CHARACTERS, UNFOLLOWED_PAGER
 
 TEXT = "<p>" + "学校今天召开了新学期工作会议。" * 20 + "</p>"
 
@@ -132,3 +132,8 @@ def test_a_pager_that_cannot_be_followed_is_reported(pager):
 def test_canonical_links_that_disagree_count_for_nothing():
     assert parsed("<link rel=canonical href=/a>").canonical == "http://www.example.edu.cn/a"
     assert parsed("<link rel=canonical href=/a><link rel=canonical href=/b>").canonical == ""
+
+
+def test_a_long_link_text_is_not_cut_in_the_middle_of_a_number():
+    words = "公" * (MAX_ANCHOR_CHARACTERS - 16)
+    assert parsed(f"<a href=/a>{words}11010519491231002X</a>").links[0].anchor == words

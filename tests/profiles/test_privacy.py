@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from webgather.profiles.privacy import mask_ids
-from webgather.records.document import Block
+from webgather.records.document import Block, Link
+from webgather.store.base import Loaded
 
 NUMBER = "11010519491231002X"  # the example in GB 11643
 MASKED = "110105************"
@@ -81,3 +82,8 @@ def test_no_field_of_a_profile_keeps_the_number(profile_of):
     assert b"19491231" not in msgspec.json.encode(profile)
     assert profile.text == f"张三的号码是{MASKED}，请核对。"
     assert profile.masked_ids == 1
+
+
+def test_the_text_of_a_link_to_a_page_is_shown_masked():
+    page = Loaded("http://a.cn/", None, links=(Link("http://a.cn/b", f"张三{NUMBER}"),))
+    assert page.referrer_of("http://a.cn/b").anchor == f"张三{MASKED}"

@@ -91,6 +91,12 @@ def test_the_copy_shows_what_the_page_does_and_an_article_that_waits_for_a_scrip
     assert copied(f"<p>Loading<div style='display:none'>{'word ' * 50}</div>") == ["Loading", *["word"] * 50]
 
 
+def test_the_copy_parts_links_side_by_side_and_has_none_to_an_address_with_an_id_number():
+    markup = f"<a href=/a>Home</a><a href='/%E4%B8%89{ID_NUMBER}.pdf'>Staff</a>"
+    copy = render(list(page_pieces(tree_of(markup), lambda href: href)), lambda _: [])
+    assert copy == '<a href="/a" rel="nofollow">Home</a> Staff'
+
+
 FRAGMENTS = [
     *("<p>", "</p>", "<b>", "</b>", "<table><td colspan='2\"'>", "<svg>", "<math>", "<pre>", "<!--", "-->"),
     *(
