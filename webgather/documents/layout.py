@@ -7,7 +7,7 @@ from turbohtml import Element, Text
 
 from webgather.documents.boxes import Box
 from webgather.documents.inline import WORD_ENDS, starts_word, stays_on_page
-from webgather.documents.lines import one_line
+from webgather.documents.lines import clean_lines, one_line
 from webgather.documents.tree import Tree
 
 MIN_HIDDEN_ARTICLE_CHARACTERS = 100
@@ -197,7 +197,7 @@ class _Walker:
 
 
 def _preformatted(text: str, box: Box, anchors: list[str], stressed: list[str]) -> list[Run]:
-    lines = [line for line in map(one_line, text.splitlines()) if line]
+    lines = clean_lines(text)
     if not (anchors or stressed):
         return [Run(line, box, (), ()) for line in lines]
     waiting = anchors[::-1], stressed[::-1]

@@ -31,6 +31,11 @@ def one_line(text: str) -> str:
     return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
 
 
+def clean_lines(text: str) -> list[str]:
+    """Those that show something."""
+    return [line for line in map(one_line, text.splitlines()) if line]
+
+
 def unpadded(line: str) -> str:
     """Rosters pad a name to line it up (张 伟), and headings are spaced out (通 知)."""
     return line if line.isascii() else re.sub(_PADDING, "", line)

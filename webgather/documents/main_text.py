@@ -177,9 +177,10 @@ def _contents_after(page: Page, article: list[int]) -> list[int]:
 
 def _wordless_notice(page: Page) -> list[int]:
     """A headline and a byline over a picture, a PDF or attachments, with other pages' links beside it."""
-    at = page.headline_at
+    if (at := page.headline_at) < 0:
+        return []
     labels = [place for place, run in enumerate(page.runs) if dates_a_publication(run.text)]
-    if at < 0 or len(labels) != 1 or not at < labels[0] <= at + 3 or True in page.linked[at : labels[0] + 1]:
+    if len(labels) != 1 or not at < labels[0] <= at + 3 or True in page.linked[at : labels[0] + 1]:
         return []
     following = range(labels[0] + 1, (page.runs[at].box.parent or page.runs[at].box).end)
     own = []

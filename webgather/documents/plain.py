@@ -6,7 +6,7 @@ from datetime import datetime
 import msgspec
 
 from webgather.documents.decoding import charset_in, decode
-from webgather.documents.lines import one_line, text_blocks
+from webgather.documents.lines import clean_lines, one_line, text_blocks
 from webgather.documents.links import resolve
 from webgather.documents.names import file_name, file_title, name_blocks
 from webgather.documents.wanted import suffix_of
@@ -29,7 +29,7 @@ class _TextRecord(msgspec.Struct):
 def read_plain_text(capture: Capture) -> Document:
     text = decode(capture.body, charset_in(capture.content_type)).text
     name, suffix = file_name(capture), suffix_of(file_name(capture))
-    blocks = _line_blocks(text) if suffix in ("csv", "tsv") else text_blocks(text)
+    blocks = tuple(map(Block, clean_lines(text))) if suffix in ("csv", "tsv") else text_blocks(text)
     return Document(
         url=capture.url,
         title=file_title(capture, "", blocks),
@@ -48,7 +48,7 @@ def read_text_record(capture: Capture) -> Document:
     return Document(
         url=capture.url,
         title=one_line(record.title),
-        blocks=_line_blocks(record.text),
+        blocks=tuple(map(Block, clean_lines(record.text))),
         filetype=record.filetype,
         published_at=record.published_at,
         author=record.author,
@@ -73,7 +73,3 @@ def links_in_text(text: str, url: str) -> tuple[Link, ...]:
     """An address in a sentence ends before the sentence's own punctuation."""
     addresses = (found.rstrip(".,;:!?]" if "(" in found else ".,;:!?])") for found in _ADDRESS.findall(text))
     return resolve(((address, "", "link") for address in addresses), url, "")
-
-
-def _line_blocks(text: str) -> tuple[Block, ...]:
-    return tuple(Block(line) for line in map(one_line, text.splitlines()) if line)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from msgspec import Struct
 
-from webgather.documents.lines import one_line
+from webgather.documents.lines import clean_lines
 from webgather.documents.names import MAX_FIRST_LINE_CHARACTERS
 from webgather.profiles.categories.subject import subject_of
 from webgather.profiles.describe import describe, prepared
@@ -32,7 +32,7 @@ class Analysis(Struct, frozen=True):
 
 def document_of_text(text: str) -> Document:
     """A short first line that is no sentence is its title."""
-    lines = [line for line in map(one_line, text.splitlines()) if line]
+    lines = clean_lines(text)
     is_titled = len(lines) > 1 and len(lines[0]) <= MAX_FIRST_LINE_CHARACTERS and not is_whole(lines[0])
     return Document(url="", title=lines[0] if is_titled else "", blocks=tuple(map(Block, lines)))
 

@@ -24,10 +24,14 @@ class Hidden(Struct):
 
     rows: set[int] = set()
     columns: set[int] = set()
+    spared: set[Cell] = set()
 
-    def partly_shown(self, merged: Iterable[tuple[Cell, Cell]]) -> set[Cell]:
+    def shows(self, row: int, column: int) -> bool:
+        return not (row in self.rows or column in self.columns) or (row, column) in self.spared
+
+    def spare(self, merged: Iterable[tuple[Cell, Cell]]) -> None:
         """The first cells of the merged ranges that can still be seen."""
-        return {
+        self.spared = {
             (top, left)
             for (top, left), (bottom, right) in merged
             if any(row not in self.rows for row in range(top, bottom + 1))

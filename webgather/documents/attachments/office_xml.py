@@ -29,7 +29,7 @@ def word_blocks(archive: ZipFile) -> Iterator[Block]:
     for part in sorted(parts, key=lambda found: found[1] != "document"):
         for paragraph in _paragraphs(archive, part[0]):
             style = attribute(paragraph.find("{*}pPr/{*}pStyle"))
-            tag = headings.get(style) or ("td" if _name(paragraph.getparent()) == "tc" else "p")
+            tag = headings.get(style) or _plain_tag(paragraph)
             yield from _blocks_of(paragraph, tag, main=part[1] not in ("header", "footer"))
 
 
@@ -56,7 +56,7 @@ def exported_blocks(body: bytes) -> tuple[str, Iterator[Block]]:
 
 def _exported_paragraphs(root: Element) -> Iterator[Block]:
     for paragraph in [each for each in root.iter("{*}p") if next(each.iterancestors("{*}p"), None) is None]:
-        yield from _blocks_of(paragraph, "td" if _name(paragraph.getparent()) == "tc" else "p", main=True)
+        yield from _blocks_of(paragraph, _plain_tag(paragraph), main=True)
 
 
 def _exported_rows(root: Element) -> Iterator[Block]:
@@ -84,6 +84,10 @@ def _paragraphs(archive: ZipFile, name: str) -> Iterator[Element]:
             if next(paragraph.iterancestors("{*}Fallback"), None) is None:
                 yield paragraph
             paragraph.clear()
+
+
+def _plain_tag(paragraph: Element) -> str:
+    return "td" if _name(paragraph.getparent()) == "tc" else "p"
 
 
 def _blocks_of(paragraph: Element, tag: str, main: bool) -> Iterator[Block]:

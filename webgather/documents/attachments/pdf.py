@@ -63,14 +63,15 @@ def _lines(document: PdfDocument) -> Iterator[str]:
 
 def _rejoined(text: str) -> str:
     """A hyphen stays in COVID-19 and well-known, and in a word that the page has with one elsewhere."""
+    if "\ufffe" not in text:
+        return text
     hyphenated = {word.strip(".,;:()") for word in text.lower().split() if "-" in word}
 
     def word(found: re.Match[str]) -> str:
         start, end = found.groups()
-        is_syllable = (around := start[-1:] + end[:1]).isalpha() and around[0].islower() == around[
-            -1
-        ].islower()
+        around = start[-1:] + end[:1]
+        is_syllable = around.isalpha() and around[0].islower() == around[-1].islower()
         is_compound = start.lower() in ("well", "self") or f"{start}-{end}".lower() in hyphenated
         return start + end if is_syllable and not is_compound else f"{start}-{end}"
 
-    return _BROKEN_WORD.sub(word, text).replace("\ufffe", "") if "\ufffe" in text else text
+    return _BROKEN_WORD.sub(word, text).replace("\ufffe", "")

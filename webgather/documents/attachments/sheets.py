@@ -22,15 +22,13 @@ def blocks(body: bytes, hidden_by_sheet: Iterator[Hidden]) -> Iterator[Block]:
             continue
         if (name := one_line(about.name)) and not name.lower().startswith(("sheet", "工作表")):
             yield Block(name, "caption")
-        merged = (
-            hidden.partly_shown(sheet.merged_cell_ranges or []) if hidden.rows or hidden.columns else set()
-        )
+        if hidden.rows or hidden.columns:
+            hidden.spare(sheet.merged_cell_ranges or [])
         for number, row in enumerate(sheet.iter_rows()):
             cells = [
                 _shown(cell)
                 for column, cell in enumerate(row, sheet.start[1])
-                if cell != ""
-                and (not (number in hidden.rows or column in hidden.columns) or (number, column) in merged)
+                if cell != "" and hidden.shows(number, column)
             ]
             if text := one_line(" ".join(cells)):
                 yield Block(text, "td")

@@ -28,9 +28,9 @@ class Categories:
         """What the user taught comes first. A page that fits none of that is left to the knowledge base."""
         tally = self.scorer.tally(subject)
         taught = self.model.choose(subject, tally) if self.model else None
-        return (
-            taught if taught and taught.category not in self._disabled else self.scorer.choose(subject, tally)
-        )
+        if taught and taught.category not in self._disabled:
+            return taught
+        return self.scorer.choose(subject, tally)
 
     def name(self, id: str, locale: str) -> str:
         """What to show for a category in `en`, `zh_Hans` or `zh_Hant`. One with no name shows its id."""

@@ -77,12 +77,12 @@ def train(given: Iterable[Example]) -> Trained:
     model, _ = fit(examples, categories, names)
     right: Counter[str] = Counter()
     for (column, language), results in held_out.items():
-        least = least_likeness([likeness for _, likeness in results])
-        model.typical[column][language] = replace(model.typical[column][language], least_likeness=least)
         # One example's every word would be typical, even "Monday", and none is left to test that on.
         if len(results) < MIN_EXAMPLES < sizes[categories[column]]:
             del model.typical[column][language]
             continue
+        least = least_likeness([likeness for _, likeness in results])
+        model.typical[column][language] = replace(model.typical[column][language], least_likeness=least)
         right[categories[column]] += sum(guessed and likeness >= least for guessed, likeness in results)
     return Trained(model, sizes, right)
 
